@@ -1,0 +1,27 @@
+package dev.loopwatch.agent.diagnose;
+
+import dev.loopwatch.export.Phase;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A snapshot of a stalled loop, with what the hooks knew at that instant.
+ *
+ * @param weightNanos the part of the stall that it stands for, pauses of the process left out
+ * @param phase null between callbacks, and in a callback that began before the agent attached
+ * @param callback the class of the running callback
+ * @param match the regex match that was running
+ */
+public record Sample(
+    long weightNanos,
+    Snapshot snapshot,
+    @Nullable Phase phase,
+    @Nullable String callback,
+    @Nullable Match match) {
+
+  /**
+   * One search by a regex.
+   *
+   * @param serial the same in two samples only if one search ran through both
+   */
+  public record Match(String pattern, int inputLength, long serial) {}
+}

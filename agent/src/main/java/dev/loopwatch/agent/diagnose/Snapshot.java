@@ -1,0 +1,17 @@
+package dev.loopwatch.agent.diagnose;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one thread was doing at one instant.
+ *
+ * @param frames top first and trimmed; empty if no stack could be taken
+ * @param lock the lock that the thread waited for, if another thread held it
+ */
+public record Snapshot(
+    List<StackTraceElement> frames, Thread.State state, boolean inNative, @Nullable Lock lock) {
+
+  /** The holder of a lock that a loop waits for. */
+  public record Lock(String owner, List<StackTraceElement> ownerFrames, boolean deadlock) {}
+}

@@ -130,6 +130,14 @@
             </goals>
             <configuration>
               <target>
+                <delete dir="${project.build.directory}/private-classes"/>
+                <unzip src="${project.build.directory}/private-classes.jar" dest="${project.build.directory}/private-classes">
+                  <firstmatchmapper>
+                    <globmapper from="*.class" to="private/*.classdata"/>
+                    <globmapper from="*" to="private/*"/>
+                  </firstmatchmapper>
+                </unzip>
+                <delete file="${project.build.directory}/loopwatch.jar"/>
                 <jar destfile="${project.build.directory}/loopwatch.jar" filesonly="true">
                   <manifest>
                     <attribute name="Main-Class" value="dev.loopwatch.agent.launch.Entry"/>
@@ -141,13 +149,7 @@
                     <attribute name="Implementation-Version" value="${project.version}"/>
                   </manifest>
                   <fileset dir="${project.build.directory}/entry-classes"/>
-                  <mappedresources>
-                    <zipfileset src="${project.build.directory}/private-classes.jar"/>
-                    <firstmatchmapper>
-                      <globmapper from="*.class" to="private/*.classdata"/>
-                      <globmapper from="*" to="private/*"/>
-                    </firstmatchmapper>
-                  </mappedresources>
+                  <fileset dir="${project.build.directory}/private-classes"/>
                 </jar>
               </target>
             </configuration>

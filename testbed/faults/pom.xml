@@ -13,4 +13,12 @@
   <artifactId>faults</artifactId>
   <description>Application code that blocks a loop in known ways, with real libraries.</description>
 
+  <build>
+    <resources>
+      <resource>
+        <!-- Expected finds the culprits' lines in the sources. -->
+        <directory>src/main/java</directory>
+      </resource>
+    </resources>
+  </build>
 </project>

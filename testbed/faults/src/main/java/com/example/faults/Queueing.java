@@ -1,0 +1,51 @@
+package com.example.faults;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Executor;
+
+/** Faults made of many tasks, none of them slow. They go on after the call has returned. */
+final class Queueing {
+  static final List<Fault> FAULTS =
+      List.of(
+          Fault.of("flood", "task-flood", Queueing::flood),
+          Fault.of(
+              "resubmit",
+              "starvation",
+              (millis, loop) -> loop.execute(new Retry(Deadline.in(millis), loop))));
+
+  private static final int[] ROW = new int[4096];
+
+  private Queueing() {}
+
+  /** Queues five tasks a millisecond, each with its own share of the time. */
+  private static void flood(long millis, Executor loop) {
+    long start = System.nanoTime();
+    for (long i = 1; i <= millis * 5; i++) {
+      loop.execute(new Item(new Deadline(start + i * 200_000)));
+    }
+  }
+
+  private static void work(Deadline end) {
+    do {
+      ROW[0] = Arrays.hashCode(ROW); // blame: flood resubmit
+    } while (end.ahead());
+  }
+
+  private record Item(Deadline end) implements Runnable {
+    @Override
+    public void run() {
+      work(end);
+    }
+  }
+
+  private record Retry(Deadline end, Executor loop) implements Runnable {
+    @Override
+    public void run() {
+      work(new Deadline(System.nanoTime() + 100_000));
+      if (end.ahead()) {
+        loop.execute(this);
+      }
+    }
+  }
+}

@@ -13,6 +13,10 @@
   <artifactId>checks</artifactId>
   <description>Forked-JVM tests of loopwatch.jar against the servers of the testbed.</description>
 
+  <properties>
+    <excludedGroups>wide</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.loopwatch</groupId>
@@ -64,4 +68,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Also runs the slow tests, which are tagged wide. -->
+      <id>wide</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,83 @@
+package dev.loopwatch.harness;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+
+/**
+ * The servers of the testbed. Those marked <i>wide</i> are built by the {@code wide} profile only.
+ */
+public enum Server {
+  BUNDLED("bundled", "loop-runtime"),
+  NETTY_41_OLDEST("netty41-oldest", "netty", "nio"),
+  NETTY_41_OLDEST_EPOLL("netty41-oldest", "netty", "epoll"),
+  NETTY_41("netty41", "netty", "nio"),
+  NETTY_41_EPOLL("netty41", "netty", "epoll"),
+  NETTY_42("netty42", "netty", "nio"),
+  NETTY_42_EPOLL("netty42", "netty", "epoll"),
+  NETTY_42_IO_URING("netty42", "netty", "io_uring"),
+  VERTX_4("vertx4", "vertx"),
+  VERTX_5("vertx5", "vertx"),
+  UNDERTOW("undertow", "undertow"),
+  /** A loop only under the option {@code loops=shop-selector}. */
+  SELECTOR("shop", "nio"),
+  /** Wide. */
+  WEBFLUX("webflux", "reactor-netty"),
+  /** Wide. */
+  GRPC("grpc", "grpc"),
+  /** Wide. The loop is that of an HTTP client library. */
+  HTTP_CLIENT("http-client", "netty"),
+  /** Wide. Netty 4.2 on the module path. */
+  MODULAR("modular", "netty");
+
+  /** The system property that sets the size of the worker pool. It is 4 by default. */
+  public static final String WORKERS = "shop.workers";
+
+  /** The system property that sets the number of loops. It is 1 by default. */
+  public static final String LOOPS = "shop.loops";
+
+  private final String module;
+  private final String framework;
+  private final String transport;
+
+  Server(String module, String framework) {
+    this(module, framework, "");
+  }
+
+  Server(String module, String framework, String transport) {
+    this.module = module;
+    this.framework = framework;
+    this.transport = transport;
+  }
+
+  /** Returns the {@code framework} that loopwatch should name. */
+  public String framework() {
+    return framework;
+  }
+
+  /** Starts the server with no agent, and waits until it listens. */
+  public RunningServer start() {
+    return start(fork -> {});
+  }
+
+  /** Starts the server as {@code setup} says, and waits until it listens. */
+  public RunningServer start(Consumer<Fork> setup) {
+    Fork fork = fork();
+    setup.accept(fork);
+    return RunningServer.start(fork);
+  }
+
+  /** Returns the server's command. */
+  public Fork fork() {
+    Path jar = Project.built("testbed/%s/target/%s.jar".formatted(module, module));
+    Fork fork =
+        this == MODULAR
+            ? Fork.java(
+                "-p",
+                jar + File.pathSeparator + jar.resolveSibling("lib"),
+                "-m",
+                "com.example.store")
+            : Fork.jar(jar);
+    return transport.isEmpty() ? fork : fork.arguments(transport);
+  }
+}

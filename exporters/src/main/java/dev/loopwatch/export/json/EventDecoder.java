@@ -1,0 +1,262 @@
+package dev.loopwatch.export.json;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.loopwatch.export.Alert;
+import dev.loopwatch.export.Cause;
+import dev.loopwatch.export.Culprit;
+import dev.loopwatch.export.Detail;
+import dev.loopwatch.export.Event;
+import dev.loopwatch.export.Interval;
+import dev.loopwatch.export.Notice;
+import dev.loopwatch.export.Phase;
+import dev.loopwatch.export.PoolInterval;
+import dev.loopwatch.export.Stall;
+import dev.loopwatch.export.Start;
+import dev.loopwatch.export.Stop;
+import dev.loopwatch.export.Summary;
+import java.io.IOException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the tree of each type of event. A field without which the event would mislead is required;
+ * any other reads as empty when it is missing.
+ */
+final class EventDecoder {
+  private static final ObjectMapper MAPPER =
+      new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+  private static final Map<String, Cause> CAUSES =
+      Arrays.stream(Cause.values()).collect(Collectors.toMap(Cause::label, cause -> cause));
+  private static final Map<String, Phase> PHASES =
+      Arrays.stream(Phase.values()).collect(Collectors.toMap(Phase::label, phase -> phase));
+
+  /**
+   * Thirty years. Limits on durations and times keep the arithmetic of readers from overflowing.
+   */
+  private static final double MAX_MILLIS = 1e12;
+
+  private static final Instant LATEST = Instant.parse("9999-01-01T00:00:00Z");
+
+  private EventDecoder() {}
+
+  static JsonNode parse(byte[] bytes, int offset, int length) {
+    try {
+      return MAPPER.readTree(bytes, offset, length);
+    } catch (IOException malformed) {
+      throw new IllegalArgumentException("it is cut short or is not JSON", malformed);
+    }
+  }
+
+  static @Nullable Event decode(JsonNode node) {
+    return switch (required(node, "type")) {
+      case "start" -> start(node);
+      case "interval" -> interval(node);
+      case "pool" -> pool(node);
+      case "stall" -> stall(node);
+      case "alert" -> alert(node);
+      case "stop" ->
+          new Stop(time(node, "time"), node.path("dropped").asLong(), node.path("errors").asLong());
+      case "notice" -> new Notice(node.path("message").asText(""));
+      default -> null;
+    };
+  }
+
+  private static Start start(JsonNode node) {
+    Map<String, String> options = new LinkedHashMap<>();
+    node.path("options")
+        .properties()
+        .forEach(option -> options.put(option.getKey(), option.getValue().asText("")));
+    return new Start(
+        time(node, "time"),
+        node.path("host").asText(""),
+        node.path("pid").asLong(),
+        node.path("service").asText(""),
+        node.path("jvm").asText(""),
+        node.path("version").asText(""),
+        options);
+  }
+
+  private static Interval interval(JsonNode node) {
+    Map<Phase, Summary> callbacks = new EnumMap<>(Phase.class);
+    for (Map.Entry<String, JsonNode> entry : node.path("callbacks").properties()) {
+      Phase phase = PHASES.get(entry.getKey());
+      if (phase != null) {
+        callbacks.put(phase, summary(entry.getValue()));
+      }
+    }
+    if (!node.path("delay").isObject()) {
+      throw invalid("delay");
+    }
+    return new Interval(
+        time(node, "start"),
+        duration(node),
+        required(node, "loop"),
+        node.path("framework").asText(""),
+        summary(node.path("delay")),
+        callbacks,
+        Math.min(1, amount(node, "utilization")),
+        node.path("tickDepth").asLong());
+  }
+
+  private static PoolInterval pool(JsonNode node) {
+    Map<String, PoolInterval.Kind> kinds = new LinkedHashMap<>();
+    for (Map.Entry<String, JsonNode> entry : node.path("kinds").properties()) {
+      JsonNode kind = entry.getValue();
+      kinds.put(
+          entry.getKey(),
+          new PoolInterval.Kind(
+              summary(kind.path("wait")), summary(kind.path("run")), kind.path("busy").asInt()));
+    }
+    return new PoolInterval(
+        time(node, "start"),
+        duration(node),
+        required(node, "pool"),
+        summary(node.path("wait")),
+        summary(node.path("run")),
+        amount(node, "oldestWaitMs"),
+        node.path("queued").asLong(),
+        node.path("busy").asInt(),
+        node.path("size").asInt(),
+        kinds);
+  }
+
+  private static Stall stall(JsonNode node) {
+    List<Stall.Stack> stacks = new ArrayList<>();
+    for (JsonNode stack : node.path("stacks")) {
+      stacks.add(
+          new Stall.Stack(amount(stack, "weightMs"), cause(stack), frames(stack.path("frames"))));
+    }
+    return new Stall(
+        required(node, "id"),
+        time(node, "start"),
+        duration(node),
+        node.path("ongoing").asBoolean(),
+        node.path("muted").asBoolean(),
+        text(node, "loop"),
+        text(node, "framework"),
+        PHASES.get(node.path("phase").asText()),
+        text(node, "callback"),
+        cause(node),
+        culprit(node.path("culprit")),
+        detail(node.path("detail")),
+        node.hasNonNull("cpuMs") ? amount(node, "cpuMs") : null,
+        amount(node, "gcMs"),
+        stacks);
+  }
+
+  private static Alert alert(JsonNode node) {
+    return new Alert(
+        time(node, "time"),
+        required(node, "rule"),
+        !required(node, "state").equals("resolved"),
+        node.path("subject").asText(""),
+        amount(node, "value"),
+        amount(node, "limit"),
+        node.path("unit").asText(""),
+        node.path("message").asText(""),
+        node.hasNonNull("cause") ? cause(node) : null,
+        culprit(node.path("culprit")));
+  }
+
+  private static @Nullable Culprit culprit(JsonNode node) {
+    String className = text(node, "class");
+    return className == null
+        ? null
+        : new Culprit(
+            className,
+            node.path("method").asText(""),
+            text(node, "file"),
+            node.path("line").asInt());
+  }
+
+  private static Detail detail(JsonNode node) {
+    return new Detail(
+        text(node, "call"),
+        flag(node, "library"),
+        text(node, "pattern"),
+        node.hasNonNull("inputLength") ? node.path("inputLength").asInt() : null,
+        flag(node, "backtracking"),
+        text(node, "lockOwner"),
+        node.hasNonNull("ownerStack") ? frames(node.path("ownerStack")) : null,
+        flag(node, "deadlock"),
+        node.hasNonNull("depth") ? node.path("depth").asLong() : null,
+        text(node, "queue"),
+        node.hasNonNull("callbacks") ? node.path("callbacks").asLong() : null);
+  }
+
+  private static Summary summary(JsonNode node) {
+    Summary summary =
+        node.path("count").asLong() == 0 && !node.hasNonNull("histogram")
+            ? Summary.EMPTY
+            : HistogramText.decode(required(node, "histogram"));
+    return node.hasNonNull("maxMs")
+        ? summary.withMaxMicros(Math.round(amount(node, "maxMs") * 1000))
+        : summary;
+  }
+
+  private static List<String> frames(JsonNode array) {
+    return array.valueStream().map(JsonNode::asText).toList();
+  }
+
+  private static Cause cause(JsonNode node) {
+    return CAUSES.getOrDefault(node.path("cause").asText(), Cause.UNKNOWN);
+  }
+
+  private static Instant time(JsonNode node, String field) {
+    try {
+      Instant time = Instant.parse(required(node, field));
+      if (time.isBefore(Instant.EPOCH) || time.isAfter(LATEST)) {
+        throw invalid(field);
+      }
+      return time;
+    } catch (DateTimeException malformed) {
+      throw invalid(field);
+    }
+  }
+
+  private static double duration(JsonNode node) {
+    if (!node.path("durationMs").isNumber()) {
+      throw invalid("durationMs");
+    }
+    return amount(node, "durationMs");
+  }
+
+  private static double amount(JsonNode node, String field) {
+    double amount = node.path(field).asDouble();
+    if (Double.isNaN(amount) || amount > MAX_MILLIS) {
+      throw invalid(field);
+    }
+    return Math.max(0, amount);
+  }
+
+  private static String required(JsonNode node, String field) {
+    String text = text(node, field);
+    if (text == null) {
+      throw invalid(field);
+    }
+    return text;
+  }
+
+  private static @Nullable String text(JsonNode node, String field) {
+    JsonNode value = node.path(field);
+    return value.isValueNode() && !value.isNull() ? value.asText() : null;
+  }
+
+  private static @Nullable Boolean flag(JsonNode node, String field) {
+    return node.hasNonNull(field) ? node.path(field).asBoolean() : null;
+  }
+
+  private static IllegalArgumentException invalid(String field) {
+    return new IllegalArgumentException("it has no valid \"" + field + "\"");
+  }
+}

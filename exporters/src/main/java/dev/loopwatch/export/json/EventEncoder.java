@@ -1,0 +1,209 @@
+package dev.loopwatch.export.json;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.loopwatch.export.Alert;
+import dev.loopwatch.export.Culprit;
+import dev.loopwatch.export.Detail;
+import dev.loopwatch.export.Event;
+import dev.loopwatch.export.Interval;
+import dev.loopwatch.export.Notice;
+import dev.loopwatch.export.PoolInterval;
+import dev.loopwatch.export.Stall;
+import dev.loopwatch.export.Start;
+import dev.loopwatch.export.Stop;
+import dev.loopwatch.export.Summary;
+import java.util.List;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the tree of each type of event. */
+final class EventEncoder {
+  private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+
+  private EventEncoder() {}
+
+  static ObjectNode encode(Event event) {
+    if (event instanceof Interval interval) {
+      return interval(interval);
+    } else if (event instanceof PoolInterval pool) {
+      return pool(pool);
+    } else if (event instanceof Stall stall) {
+      return stall(stall);
+    } else if (event instanceof Alert alert) {
+      return alert(alert);
+    } else if (event instanceof Start start) {
+      return start(start);
+    } else if (event instanceof Stop stop) {
+      return typed("stop")
+          .put("time", stop.time().toString())
+          .put("dropped", stop.dropped())
+          .put("errors", stop.errors());
+    }
+    return typed("notice").put("message", ((Notice) event).message());
+  }
+
+  private static ObjectNode start(Start start) {
+    ObjectNode node =
+        typed("start")
+            .put("format", EventJson.FORMAT)
+            .put("time", start.time().toString())
+            .put("host", start.host())
+            .put("pid", start.pid())
+            .put("service", start.service())
+            .put("jvm", start.jvm())
+            .put("version", start.version());
+    ObjectNode options = node.putObject("options");
+    start.options().forEach(options::put);
+    return node;
+  }
+
+  private static ObjectNode interval(Interval interval) {
+    ObjectNode node =
+        typed("interval")
+            .put("start", interval.start().toString())
+            .put("durationMs", millis(interval.durationMs()))
+            .put("loop", interval.loop())
+            .put("framework", interval.framework());
+    node.set("delay", summary(interval.delay()));
+    ObjectNode callbacks = node.putObject("callbacks");
+    new TreeMap<>(interval.callbacks())
+        .forEach((phase, durations) -> callbacks.set(phase.label(), summary(durations)));
+    return node.put("utilization", Math.round(interval.utilization() * 1e6) / 1e6)
+        .put("tickDepth", interval.tickDepth());
+  }
+
+  private static ObjectNode pool(PoolInterval pool) {
+    ObjectNode node =
+        typed("pool")
+            .put("start", pool.start().toString())
+            .put("durationMs", millis(pool.durationMs()))
+            .put("pool", pool.pool());
+    node.set("wait", summary(pool.waits()));
+    node.set("run", summary(pool.runs()));
+    node.put("oldestWaitMs", millis(pool.oldestWaitMs()))
+        .put("queued", pool.queued())
+        .put("busy", pool.busy())
+        .put("size", pool.size());
+    ObjectNode kinds = node.putObject("kinds");
+    pool.kinds()
+        .forEach(
+            (name, kind) -> {
+              ObjectNode entry = kinds.putObject(name);
+              entry.set("wait", summary(kind.waits()));
+              entry.set("run", summary(kind.runs()));
+              entry.put("busy", kind.busy());
+            });
+    return node;
+  }
+
+  private static ObjectNode stall(Stall stall) {
+    ObjectNode node =
+        typed("stall")
+            .put("id", stall.id())
+            .put("start", stall.start().toString())
+            .put("durationMs", millis(stall.durationMs()))
+            .put("ongoing", stall.ongoing())
+            .put("muted", stall.muted())
+            .put("loop", stall.loop())
+            .put("framework", stall.framework())
+            .put("phase", stall.phase() == null ? null : stall.phase().label())
+            .put("callback", stall.callback())
+            .put("cause", stall.cause().label());
+    node.set("culprit", culprit(stall.culprit()));
+    node.set("detail", detail(stall.detail()));
+    if (stall.cpuMs() != null) {
+      node.put("cpuMs", millis(stall.cpuMs()));
+    }
+    node.put("gcMs", millis(stall.gcMs()));
+    ArrayNode stacks = node.putArray("stacks");
+    for (Stall.Stack stack : stall.stacks()) {
+      stacks
+          .addObject()
+          .put("weightMs", millis(stack.weightMs()))
+          .put("cause", stack.cause().label())
+          .set("frames", frames(stack.frames()));
+    }
+    return node.removeNulls();
+  }
+
+  private static ObjectNode alert(Alert alert) {
+    ObjectNode node =
+        typed("alert")
+            .put("time", alert.time().toString())
+            .put("rule", alert.rule())
+            .put("state", alert.firing() ? "firing" : "resolved")
+            .put("subject", alert.subject())
+            .put("value", Math.round(alert.value() * 1e6) / 1e6)
+            .put("limit", alert.limit())
+            .put("unit", alert.unit())
+            .put("message", alert.message())
+            .put("cause", alert.cause() == null ? null : alert.cause().label());
+    node.set("culprit", culprit(alert.culprit()));
+    return node.removeNulls();
+  }
+
+  private static JsonNode culprit(@Nullable Culprit culprit) {
+    if (culprit == null) {
+      return NODES.nullNode();
+    }
+    return NODES
+        .objectNode()
+        .put("class", culprit.className())
+        .put("method", culprit.method())
+        .put("file", culprit.file())
+        .put("line", culprit.line())
+        .removeNulls();
+  }
+
+  private static ObjectNode detail(Detail detail) {
+    ObjectNode node =
+        NODES
+            .objectNode()
+            .put("call", detail.call())
+            .put("library", detail.library())
+            .put("pattern", detail.pattern())
+            .put("inputLength", detail.inputLength())
+            .put("backtracking", detail.backtracking())
+            .put("lockOwner", detail.lockOwner());
+    if (detail.ownerStack() != null) {
+      node.set("ownerStack", frames(detail.ownerStack()));
+    }
+    return node.put("deadlock", detail.deadlock())
+        .put("depth", detail.depth())
+        .put("queue", detail.queue())
+        .put("callbacks", detail.callbacks())
+        .removeNulls();
+  }
+
+  private static ObjectNode summary(Summary summary) {
+    return NODES
+        .objectNode()
+        .put("count", summary.count())
+        .put("minMs", summary.minMs())
+        .put("meanMs", millis(summary.meanMs()))
+        .put("stddevMs", millis(summary.stddevMs()))
+        .put("p50Ms", summary.percentileMs(50))
+        .put("p90Ms", summary.percentileMs(90))
+        .put("p99Ms", summary.percentileMs(99))
+        .put("maxMs", summary.maxMs())
+        .put("histogram", HistogramText.encode(summary));
+  }
+
+  private static ArrayNode frames(List<String> frames) {
+    ArrayNode array = NODES.arrayNode(frames.size());
+    frames.forEach(array::add);
+    return array;
+  }
+
+  private static ObjectNode typed(String type) {
+    return NODES.objectNode().put("type", type);
+  }
+
+  /** Rounds to a microsecond: further digits would only take up space. */
+  private static double millis(double millis) {
+    return Math.round(millis * 1000) / 1000.0;
+  }
+}

@@ -1,0 +1,5 @@
+/** Ranks culprits by the time that they blocked, for the console, reports and the live view. */
+@NullMarked
+package dev.loopwatch.export.rank;
+
+import org.jspecify.annotations.NullMarked;

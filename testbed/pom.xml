@@ -17,6 +17,7 @@
   <modules>
     <module>harness</module>
     <module>faults</module>
+    <module>servers</module>
     <module>checks</module>
   </modules>
 </project>

@@ -26,7 +26,7 @@ public enum Server {
   /** Wide. */
   GRPC("grpc", "grpc"),
   /** Wide. The loop is that of an HTTP client library. */
-  HTTP_CLIENT("http-client", "netty"),
+  HTTP_CLIENT("clients", "netty"),
   /** Wide. Netty 4.2 on the module path. */
   MODULAR("modular", "netty");
 
@@ -67,17 +67,25 @@ public enum Server {
     return RunningServer.start(fork);
   }
 
-  /** Returns the server's command. */
+  /** Returns the server's command. Each line sent to it is a fault to run off the loop. */
   public Fork fork() {
-    Path jar = Project.built("testbed/%s/target/%s.jar".formatted(module, module));
-    Fork fork =
-        this == MODULAR
-            ? Fork.java(
-                "-p",
-                jar + File.pathSeparator + jar.resolveSibling("lib"),
-                "-m",
-                "com.example.store")
-            : Fork.jar(jar);
+    Fork fork = this == MODULAR ? onModulePath() : Fork.jar(jar());
+    fork.flags("-Dshop.stdin=true");
     return transport.isEmpty() ? fork : fork.arguments(transport);
+  }
+
+  /** Returns the server's jar, whose manifest holds its class path. */
+  public Path jar() {
+    return Project.built("testbed/servers/%s/target/%s.jar".formatted(module, module));
+  }
+
+  private Fork onModulePath() {
+    String path = jar() + File.pathSeparator + jar().resolveSibling("lib");
+    return Fork.java(
+        "-p",
+        path,
+        "--add-modules=ALL-MODULE-PATH",
+        "-m",
+        "com.example.store/com.example.store.Store");
   }
 }

@@ -1,0 +1,42 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.loopwatch</groupId>
+    <artifactId>servers</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>grpc</artifactId>
+  <description>The shop as a gRPC server, on the Netty that gRPC has shaded.</description>
+
+  <properties>
+    <main.class>com.example.shop.grpc.GrpcShop</main.class>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-netty-shaded</artifactId>
+      <version>${grpc.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-protobuf</artifactId>
+      <version>${grpc.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-stub</artifactId>
+      <version>${grpc.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.loopwatch</groupId>
+      <artifactId>shop</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

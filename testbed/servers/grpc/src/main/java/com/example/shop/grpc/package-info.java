@@ -1,0 +1,5 @@
+/** The shop on gRPC. */
+@NullMarked
+package com.example.shop.grpc;
+
+import org.jspecify.annotations.NullMarked;

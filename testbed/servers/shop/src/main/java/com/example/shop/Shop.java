@@ -1,0 +1,47 @@
+package com.example.shop;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.example.faults.Faults;
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+
+/** The settings of a shop, and how it opens. */
+public final class Shop {
+  public static final String HOST = "127.0.0.1";
+  public static final InetSocketAddress ANY_PORT =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+  public static final int LOOPS = Integer.getInteger("shop.loops", 1);
+  public static final int WORKERS = Integer.getInteger("shop.workers", 4);
+
+  private Shop() {}
+
+  /**
+   * Prints the address. Under {@code -Dshop.stdin=true} each line of stdin then names a fault to
+   * run off the loop, which is how {@code release} reaches a stuck one.
+   */
+  public static void open(int port) {
+    Faults.warm();
+    System.out.println("listening on http://" + HOST + ":" + port);
+    System.out.println("try /run?fault=NAME with one of " + Faults.names());
+    if (Boolean.getBoolean("shop.stdin")) {
+      Thread reader = new Thread(Shop::obeyStdin, "shop-stdin");
+      reader.setDaemon(true);
+      reader.start();
+    }
+  }
+
+  /** Ends a shop that this machine can't run, such as one on io_uring under an old kernel. */
+  public static void unavailable(String what, Throwable reason) {
+    System.out.println("unavailable: " + what + ": " + reason);
+    System.exit(1);
+  }
+
+  private static void obeyStdin() {
+    new BufferedReader(new InputStreamReader(System.in, UTF_8))
+        .lines()
+        .forEach(fault -> System.out.println(Faults.run(fault, Runnable::run)));
+  }
+}

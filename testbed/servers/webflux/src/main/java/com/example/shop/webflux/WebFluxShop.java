@@ -1,0 +1,41 @@
+package com.example.shop.webflux;
+
+import com.example.shop.Order;
+import com.example.shop.Reply;
+import com.example.shop.Shop;
+import io.netty.util.internal.ThreadExecutorMap;
+import java.util.Map;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.http.ResponseEntity;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** The shop on Spring Boot WebFlux. */
+@RestController
+@SpringBootApplication(proxyBeanMethods = false)
+public class WebFluxShop {
+  public static void main(String[] args) {
+    System.setProperty("reactor.netty.ioWorkerCount", String.valueOf(Shop.LOOPS));
+    System.setProperty(
+        "reactor.schedulers.defaultBoundedElasticSize", String.valueOf(Shop.WORKERS));
+    SpringApplication application = new SpringApplication(WebFluxShop.class);
+    application.setDefaultProperties(
+        Map.of("server.address", Shop.HOST, "server.port", 0, "spring.main.banner-mode", "off"));
+    Shop.open(
+        application.run(args).getEnvironment().getRequiredProperty("local.server.port", int.class));
+  }
+
+  @GetMapping("/**")
+  Mono<ResponseEntity<String>> handle(ServerHttpRequest request) {
+    Order order = new Order(request.getPath().value(), request.getQueryParams().toSingleValueMap());
+    Mono<Reply> reply =
+        order.isWork()
+            ? Mono.fromCallable(order::work).subscribeOn(Schedulers.boundedElastic())
+            : Mono.just(order.fill(ThreadExecutorMap.currentExecutor()));
+    return reply.map(done -> ResponseEntity.status(done.status()).body(done.text()));
+  }
+}

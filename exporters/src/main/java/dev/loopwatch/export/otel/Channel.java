@@ -1,0 +1,152 @@
+package dev.loopwatch.export.otel;
+
+import dev.loopwatch.export.Health;
+import io.opentelemetry.common.ComponentLoader;
+import io.opentelemetry.sdk.common.CompletableResultCode;
+import io.opentelemetry.sdk.common.export.GrpcResponse;
+import io.opentelemetry.sdk.common.export.GrpcSender;
+import io.opentelemetry.sdk.common.export.GrpcSenderConfig;
+import io.opentelemetry.sdk.common.export.GrpcSenderProvider;
+import io.opentelemetry.sdk.common.export.HttpResponse;
+import io.opentelemetry.sdk.common.export.HttpSender;
+import io.opentelemetry.sdk.common.export.HttpSenderConfig;
+import io.opentelemetry.sdk.common.export.HttpSenderProvider;
+import io.opentelemetry.sdk.common.export.MessageWriter;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * Carries one signal's requests, and reports those that fail. An SDK exporter tells only whether a
+ * request succeeded, so this stands between it and its sender to see the answer itself.
+ */
+final class Channel implements ComponentLoader {
+  private final Destination destination;
+  private final Health health;
+
+  /** For the request being started. An exporter calls its sender on the caller's thread. */
+  private CompletableFuture<Outcome> starting = new CompletableFuture<>();
+
+  /** Set by a failure: OkHttp would go on using an HTTP/2 connection whose peer has vanished. */
+  private boolean suspect;
+
+  private Runnable disconnect = () -> {};
+  private Runnable reconnect = () -> {};
+
+  Channel(Destination destination, Health health) {
+    this.destination = destination;
+    this.health = health;
+  }
+
+  Destination destination() {
+    return destination;
+  }
+
+  /** Starts a request of an exporter that was built with this component loader. It never blocks. */
+  CompletableFuture<Outcome> send(Supplier<CompletableResultCode> export) {
+    if (suspect) {
+      suspect = false;
+      disconnect.run();
+      reconnect.run();
+    }
+    CompletableFuture<Outcome> outcome = new CompletableFuture<>();
+    starting = outcome;
+    try {
+      // This decides only if the SDK gave up before it called the sender.
+      export
+          .get()
+          .whenComplete(() -> outcome.complete(new Outcome("the SDK did not send it", true, 0)));
+    } catch (RuntimeException failure) {
+      outcome.complete(Outcome.of(failure));
+    }
+    return outcome;
+  }
+
+  /** Counts what a request lost: {@code items}, unless the receiver said how many. */
+  void report(Outcome outcome, int items) {
+    if (outcome.problem() == null) {
+      return;
+    }
+    health.error(
+        "otel",
+        "could not send " + destination + " (" + outcome.problem() + "); exporting goes on");
+    health.dropped("otel", outcome.rejected() > 0 ? outcome.rejected() : items);
+    suspect |= !outcome.refused();
+  }
+
+  /** Cancels the requests under way, and closes the connections that none is using. */
+  void disconnect() {
+    disconnect.run();
+  }
+
+  @Override
+  public <T> Iterable<T> load(Class<T> service) {
+    if (service == HttpSenderProvider.class) {
+      return List.of(service.cast((HttpSenderProvider) Http::new));
+    }
+    if (service == GrpcSenderProvider.class) {
+      return List.of(service.cast((GrpcSenderProvider) Grpc::new));
+    }
+    return installed(service);
+  }
+
+  static <T> ServiceLoader<T> installed(Class<T> service) {
+    return ServiceLoader.load(service, Channel.class.getClassLoader());
+  }
+
+  private static Consumer<Throwable> failing(
+      CompletableFuture<Outcome> outcome, Consumer<Throwable> sdk) {
+    Consumer<Throwable> ours = failure -> outcome.complete(Outcome.of(failure));
+    return ours.andThen(sdk);
+  }
+
+  private final class Http implements HttpSender {
+    private HttpSender sender;
+
+    Http(HttpSenderConfig config) {
+      HttpSenderProvider provider = installed(HttpSenderProvider.class).iterator().next();
+      sender = provider.createSender(config);
+      disconnect = this::shutdown;
+      reconnect = () -> sender = provider.createSender(config);
+    }
+
+    @Override
+    public void send(
+        MessageWriter message, Consumer<HttpResponse> onResponse, Consumer<Throwable> onError) {
+      CompletableFuture<Outcome> outcome = starting;
+      Consumer<HttpResponse> ours = response -> outcome.complete(Outcome.of(response));
+      sender.send(message, ours.andThen(onResponse), failing(outcome, onError));
+    }
+
+    @Override
+    public CompletableResultCode shutdown() {
+      return sender.shutdown();
+    }
+  }
+
+  private final class Grpc implements GrpcSender {
+    private GrpcSender sender;
+
+    Grpc(GrpcSenderConfig config) {
+      GrpcSenderProvider provider = installed(GrpcSenderProvider.class).iterator().next();
+      sender = provider.createSender(config);
+      disconnect = this::shutdown;
+      reconnect = () -> sender = provider.createSender(config);
+    }
+
+    @Override
+    public void send(
+        MessageWriter message, Consumer<GrpcResponse> onResponse, Consumer<Throwable> onError) {
+      CompletableFuture<Outcome> outcome = starting;
+      Consumer<GrpcResponse> ours = response -> outcome.complete(Outcome.of(response));
+      sender.send(message, ours.andThen(onResponse), failing(outcome, onError));
+    }
+
+    @Override
+    public CompletableResultCode shutdown() {
+      return sender.shutdown();
+    }
+  }
+}

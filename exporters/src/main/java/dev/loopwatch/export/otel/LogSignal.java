@@ -1,0 +1,74 @@
+package dev.loopwatch.export.otel;
+
+import dev.loopwatch.export.Event;
+import dev.loopwatch.export.Health;
+import io.opentelemetry.sdk.logs.data.LogRecordData;
+import io.opentelemetry.sdk.logs.export.LogRecordExporter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+
+/** Pushes stalls and alerts as log events. New ones wait while earlier ones are in flight. */
+final class LogSignal implements Signal {
+  static final int MAX_WAITING = 1024;
+
+  /** Of the largest events, so many stay under the 4 MiB that a gRPC receiver takes by default. */
+  private static final int MAX_BATCH = 64;
+
+  private final Channel channel;
+  private final LogRecordExporter exporter;
+  private final LogEvents events;
+  private final Health health;
+  private final List<LogRecordData> waiting = new ArrayList<>();
+  private final List<Request> inFlight = new ArrayList<>();
+
+  LogSignal(
+      Channel channel, OtelConfig config, Origin origin, ExecutorService threads, Health health) {
+    this.channel = channel;
+    this.health = health;
+    exporter = SdkExporters.logs(config, channel, threads);
+    events = new LogEvents(origin, config, this::enqueue);
+  }
+
+  @Override
+  public void add(Event event) {
+    events.emit(event);
+  }
+
+  @Override
+  public void advance() {
+    if (inFlight.stream().allMatch(request -> request.outcome().isDone())) {
+      inFlight.forEach(request -> channel.report(request.outcomeNow(), request.items()));
+      inFlight.clear();
+      sendWaiting();
+    }
+  }
+
+  @Override
+  public List<Request> flush() {
+    sendWaiting();
+    return inFlight;
+  }
+
+  @Override
+  public Channel channel() {
+    return channel;
+  }
+
+  private void enqueue(LogRecordData event) {
+    if (waiting.size() < MAX_WAITING) {
+      waiting.add(event);
+    } else {
+      health.dropped("otel", 1);
+    }
+  }
+
+  private void sendWaiting() {
+    for (int from = 0; from < waiting.size(); from += MAX_BATCH) {
+      List<LogRecordData> batch =
+          List.copyOf(waiting.subList(from, Math.min(from + MAX_BATCH, waiting.size())));
+      inFlight.add(new Request(channel.send(() -> exporter.export(batch)), batch.size()));
+    }
+    waiting.clear();
+  }
+}

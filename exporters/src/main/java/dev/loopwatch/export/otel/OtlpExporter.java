@@ -1,0 +1,117 @@
+package dev.loopwatch.export.otel;
+
+import dev.loopwatch.export.Event;
+import dev.loopwatch.export.Exporter;
+import dev.loopwatch.export.Health;
+import dev.loopwatch.export.Start;
+import dev.loopwatch.export.otel.Signal.Request;
+import io.opentelemetry.sdk.autoconfigure.spi.ConfigurationException;
+import io.opentelemetry.sdk.common.Clock;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pushes metrics, and stalls and alerts as log events, to an OTLP receiver. Requests run on threads
+ * of their own, so events are counted whatever the receiver does.
+ */
+public final class OtlpExporter implements Exporter {
+  /** Leaves time to end the threads before the agent stops waiting. */
+  private static final long FLUSH_NANOS = TimeUnit.MILLISECONDS.toNanos(1300);
+
+  private final OtelConfig config;
+  private final Health health;
+  private final Clock clock;
+  private final List<Signal> signals = new ArrayList<>();
+  private @Nullable OkHttpThreads threads;
+
+  /** Takes the {@code otel.*} options, which win over system properties and the environment. */
+  public OtlpExporter(Map<String, String> otelOptions, Health health) {
+    this(OtelConfig.ofProcess(otelOptions, health), health, Clock.getDefault());
+  }
+
+  OtlpExporter(OtelConfig config, Health health, Clock clock) {
+    this.config = config;
+    this.health = health;
+    this.clock = clock;
+  }
+
+  @Override
+  public void export(Event event) {
+    if (event instanceof Start start) {
+      Origin origin = Origin.of(start, config);
+      open(
+          "metrics",
+          (channel, pool) -> new MetricSignal(channel, config, origin, pool, health, clock));
+      open("logs", (channel, pool) -> new LogSignal(channel, config, origin, pool, health));
+    }
+    for (Signal signal : signals) {
+      signal.add(event);
+    }
+  }
+
+  @Override
+  public void tick() {
+    signals.forEach(Signal::advance);
+  }
+
+  @Override
+  public void close() throws ReflectiveOperationException {
+    if (threads == null) {
+      return;
+    }
+    try {
+      flush(System.nanoTime() + FLUSH_NANOS);
+    } finally {
+      signals.forEach(signal -> signal.channel().disconnect());
+      threads.endRequests();
+      // Again, for the connections that cancelled requests have let go of since.
+      signals.forEach(signal -> signal.channel().disconnect());
+      threads.endTheRest();
+    }
+  }
+
+  private void open(String name, BiFunction<Channel, ExecutorService, Signal> factory) {
+    try {
+      Destination destination = Destination.of(name, config).orElse(null);
+      if (destination != null) {
+        threads = threads == null ? new OkHttpThreads(health) : threads;
+        signals.add(factory.apply(new Channel(destination, health), threads.requests()));
+      }
+    } catch (ConfigurationException wrong) {
+      health.error("otel", "not sending " + name + ": " + wrong.getMessage());
+    } catch (RuntimeException failure) {
+      // Its message may quote the endpoint.
+      health.error(
+          "otel",
+          "not sending "
+              + name
+              + ": the SDK refused the endpoint, compression or certificates ("
+              + failure.getClass().getSimpleName()
+              + ")");
+    }
+  }
+
+  private void flush(long deadline) {
+    Map<Request, Channel> last = new LinkedHashMap<>();
+    for (Signal signal : signals) {
+      signal.flush().forEach(request -> last.put(request, signal.channel()));
+    }
+    try {
+      CompletableFuture.allOf(
+              last.keySet().stream().map(Request::outcome).toArray(CompletableFuture<?>[]::new))
+          .get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException | ExecutionException | TimeoutException outOfTime) {
+      // The interrupt is spent here: it only says to stop waiting, and the threads must still end.
+    }
+    last.forEach((request, channel) -> channel.report(request.outcomeNow(), request.items()));
+  }
+}

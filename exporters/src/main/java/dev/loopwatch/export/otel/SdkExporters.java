@@ -1,0 +1,73 @@
+package dev.loopwatch.export.otel;
+
+import io.opentelemetry.exporter.otlp.http.logs.OtlpHttpLogRecordExporter;
+import io.opentelemetry.exporter.otlp.http.metrics.OtlpHttpMetricExporter;
+import io.opentelemetry.exporter.otlp.logs.OtlpGrpcLogRecordExporter;
+import io.opentelemetry.exporter.otlp.metrics.OtlpGrpcMetricExporter;
+import io.opentelemetry.sdk.autoconfigure.spi.logs.ConfigurableLogRecordExporterProvider;
+import io.opentelemetry.sdk.autoconfigure.spi.metrics.ConfigurableMetricExporterProvider;
+import io.opentelemetry.sdk.common.export.MemoryMode;
+import io.opentelemetry.sdk.logs.export.LogRecordExporter;
+import io.opentelemetry.sdk.metrics.export.MetricExporter;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Predicate;
+
+/**
+ * Has the SDK read its settings into OTLP exporters, then moves these onto our threads and channel.
+ *
+ * <p>Whole-SDK autoconfiguration would also obey what is meant for the application's own SDK, such
+ * as a configuration file, propagators or a Prometheus port, and would start threads of its own.
+ */
+final class SdkExporters {
+  private SdkExporters() {}
+
+  static MetricExporter metrics(OtelConfig config, Channel channel, ExecutorService threads) {
+    MetricExporter configured =
+        provider(ConfigurableMetricExporterProvider.class, one -> one.getName().equals("otlp"))
+            .createExporter(config);
+    if (configured instanceof OtlpGrpcMetricExporter grpc) {
+      return grpc.toBuilder()
+          .setHeaders(channel.destination()::credentials)
+          .setMemoryMode(MemoryMode.IMMUTABLE_DATA)
+          .setComponentLoader(channel)
+          .setExecutorService(threads)
+          .build();
+    }
+    return ((OtlpHttpMetricExporter) configured)
+        .toBuilder()
+            .setHeaders(channel.destination()::credentials)
+            .setMemoryMode(MemoryMode.IMMUTABLE_DATA)
+            .setComponentLoader(channel)
+            .setExecutorService(threads)
+            .build();
+  }
+
+  static LogRecordExporter logs(OtelConfig config, Channel channel, ExecutorService threads) {
+    LogRecordExporter configured =
+        provider(ConfigurableLogRecordExporterProvider.class, one -> one.getName().equals("otlp"))
+            .createExporter(config);
+    if (configured instanceof OtlpGrpcLogRecordExporter grpc) {
+      return grpc.toBuilder()
+          .setHeaders(channel.destination()::credentials)
+          .setMemoryMode(MemoryMode.IMMUTABLE_DATA)
+          .setComponentLoader(channel)
+          .setExecutorService(threads)
+          .build();
+    }
+    return ((OtlpHttpLogRecordExporter) configured)
+        .toBuilder()
+            .setHeaders(channel.destination()::credentials)
+            .setMemoryMode(MemoryMode.IMMUTABLE_DATA)
+            .setComponentLoader(channel)
+            .setExecutorService(threads)
+            .build();
+  }
+
+  private static <T> T provider(Class<T> service, Predicate<T> wanted) {
+    return Channel.installed(service).stream()
+        .map(found -> found.get())
+        .filter(wanted)
+        .findFirst()
+        .orElseThrow();
+  }
+}

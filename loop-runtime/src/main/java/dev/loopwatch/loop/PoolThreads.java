@@ -1,0 +1,77 @@
+package dev.loopwatch.loop;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * The threads behind a {@link WorkerPool}, started as they are needed. Any thread may submit.
+ *
+ * <p>The queue's lock also guards the fields here, so a thread finds the queue empty and lists
+ * itself as idle in one step, and no job slips in between.
+ */
+final class PoolThreads {
+  final JobQueue queue;
+  private final OwnedThreads owned;
+
+  /** Last in, first out: the thread that has just worked has the warmest caches. */
+  private final Deque<Thread> idle = new ArrayDeque<>();
+
+  private int started;
+  private volatile boolean closed;
+
+  PoolThreads(JobQueue queue, OwnedThreads owned) {
+    this.queue = queue;
+    this.owned = owned;
+  }
+
+  void submit(Job<?> job) {
+    Thread sleeper;
+    synchronized (queue) {
+      sleeper = idle.poll();
+      if (sleeper == null && started < queue.size && !closed) {
+        owned.start(new PoolThread(this::work, queue.name + "-" + started));
+        started++;
+      }
+      queue.submit(job);
+    }
+    LockSupport.unpark(sleeper);
+  }
+
+  private void work() {
+    Thread self = Thread.currentThread();
+    boolean slept = false;
+    while (true) {
+      Thread
+          .interrupted(); // One job's interrupt must not fail the next, or keep this from parking.
+      Job<?> job;
+      synchronized (queue) {
+        if (closed) {
+          return;
+        }
+        if (slept) {
+          idle.remove(self); // Still listed if it woke for no reason.
+        }
+        job = queue.poll();
+        if (job == null) {
+          idle.push(self);
+        }
+      }
+      slept = job == null;
+      if (job == null) {
+        LockSupport.park(this);
+      } else {
+        queue.run(job);
+        job.report();
+      }
+    }
+  }
+
+  /** The owner must then interrupt the threads. */
+  void close() {
+    synchronized (queue) {
+      closed = true;
+      queue.abandonAll();
+    }
+  }
+}

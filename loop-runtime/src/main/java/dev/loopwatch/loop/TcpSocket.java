@@ -1,0 +1,404 @@
+package dev.loopwatch.loop;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A TCP connection, with Nagle's algorithm off. The setters of listeners return the socket, and
+ * each replaces the listener before it.
+ *
+ * <p><b>Back-pressure.</b> {@link #write} returns false once 64 KiB wait to be sent; go on in
+ * {@link #onDrain}. A socket that a server accepted also stops reading for that time, so a client
+ * that sends requests and reads no answers is slowed down. {@link LoopBuilder#maxUnsentBytes} is
+ * the hard limit.
+ *
+ * <p><b>Ending.</b> {@link #end()} sends what is left and then closes the sending half. When the
+ * peer does that, {@link #onEnd} runs and this side ends too, unless {@link #allowHalfOpen} was
+ * called. The socket closes when both have ended. {@link #close()} drops whatever is unsent.
+ *
+ * <p><b>Errors</b> close the socket. They reach {@link #onError} in the pending phase, and {@link
+ * #onClose} follows.
+ */
+public final class TcpSocket implements Handle {
+  private static final int FULL_BYTES = 64 * 1024;
+
+  private final EventLoop loop;
+  private final boolean accepted;
+  private final WriteBuffer unsent;
+  private final Lifetime lifetime;
+  private @Nullable SocketChannel channel;
+
+  /** Set once connected. */
+  private @Nullable SelectionKey key;
+
+  private @Nullable Connector connector;
+  private @Nullable InetSocketAddress remoteAddress;
+  private @Nullable InetSocketAddress localAddress;
+
+  private @Nullable Runnable onConnect;
+  private @Nullable Consumer<byte[]> onData;
+  private @Nullable Runnable onDrain;
+  private @Nullable Runnable onEnd;
+  private @Nullable Consumer<Throwable> onError;
+  private @Nullable Runnable onClose;
+
+  /** What was read before there was a listener. Reading goes that far, to notice the peer's end. */
+  private byte @Nullable [] unread;
+
+  private boolean paused;
+  private boolean halfOpen;
+  private boolean full;
+  private boolean ending;
+  private boolean inputEnded;
+  private boolean outputEnded;
+  private boolean failed;
+
+  private TcpSocket(EventLoop loop, boolean accepted) {
+    this.loop = loop;
+    this.accepted = accepted;
+    unsent = new WriteBuffer(loop.socketMemory, this::fail);
+    lifetime = new Lifetime(loop, this::release);
+  }
+
+  /** Starts to connect, after a {@link WorkerPool#lookup} of {@code host}. */
+  public static TcpSocket connect(EventLoop loop, String host, int port) {
+    return connect(loop, InetSocketAddress.createUnresolved(host, port));
+  }
+
+  /**
+   * Starts to connect. What is written meanwhile is sent once connected. An unresolved address is
+   * looked up on the pool, and its addresses are tried in turn.
+   */
+  public static TcpSocket connect(EventLoop loop, InetSocketAddress address) {
+    loop.checkThread();
+    requireNonNull(address, "address");
+    TcpSocket socket = new TcpSocket(loop, false);
+    socket.connector = new Connector(loop, socket::connected, socket::fail);
+    socket.connector.start(address);
+    return socket;
+  }
+
+  static TcpSocket accepted(EventLoop loop, SocketChannel channel) {
+    TcpSocket socket = new TcpSocket(loop, true);
+    socket.attach(channel);
+    return socket;
+  }
+
+  /** Sets what runs when a connection made by {@code connect} is established. */
+  public TcpSocket onConnect(Runnable listener) {
+    onConnect = loop.checked(listener);
+    return this;
+  }
+
+  /**
+   * Sets what takes the incoming bytes, up to 64 KiB at a time. Each array is the listener's own.
+   */
+  public TcpSocket onData(Consumer<byte[]> listener) {
+    onData = loop.checked(listener);
+    update();
+    return this;
+  }
+
+  /** Sets what runs when everything has been sent after {@link #write} returned false. */
+  public TcpSocket onDrain(Runnable listener) {
+    onDrain = loop.checked(listener);
+    return this;
+  }
+
+  /** Sets what runs when the peer has sent all that it will. */
+  public TcpSocket onEnd(Runnable listener) {
+    onEnd = loop.checked(listener);
+    return this;
+  }
+
+  /**
+   * Sets what takes an error. Without it, the error of a socket from {@code connect} is an uncaught
+   * exception, while an accepted socket just closes, so that no client can end a server's loop.
+   */
+  public TcpSocket onError(Consumer<Throwable> listener) {
+    onError = loop.checked(listener);
+    return this;
+  }
+
+  /** Sets what runs in the close phase once the socket has closed, for whatever reason. */
+  public TcpSocket onClose(Runnable listener) {
+    onClose = loop.checked(listener);
+    return this;
+  }
+
+  /** Keeps the sending half open after the peer has ended, until {@link #end()}. */
+  public TcpSocket allowHalfOpen() {
+    loop.checkThread();
+    halfOpen = true;
+    return this;
+  }
+
+  /** Writes text in UTF-8, like {@link #write(ByteBuffer)}. */
+  public boolean write(String text) {
+    return write(text.getBytes(UTF_8));
+  }
+
+  /** Writes an array, like {@link #write(ByteBuffer)}. */
+  public boolean write(byte[] data) {
+    return write(ByteBuffer.wrap(data));
+  }
+
+  /**
+   * Sends the remaining bytes, or keeps a copy until they can be sent. They are dropped if the
+   * socket has closed, or has ended because the peer did, since a peer can cause that at any time.
+   *
+   * @return false if the caller should stop: the buffer is full, or the bytes were dropped
+   * @throws IllegalStateException if {@link #end()} was called while the peer was still sending
+   */
+  public boolean write(ByteBuffer data) {
+    if (!lifetime.isOpen() || (ending && inputEnded)) {
+      return false;
+    }
+    if (ending) {
+      throw new IllegalStateException("Can't write to a socket after end()");
+    }
+    try {
+      unsent.write(key == null ? null : channel, data);
+    } catch (IOException e) {
+      fail(e);
+    }
+    if (unsent.size() > 0) {
+      full |= unsent.size() >= FULL_BYTES;
+      update();
+    }
+    return !full && !failed;
+  }
+
+  /** Closes the sending half once everything written has been sent. */
+  public void end() {
+    loop.checkThread();
+    ending = true;
+    update();
+  }
+
+  /** Stops reading, which in time stops the peer from sending. */
+  public void pause() {
+    loop.checkThread();
+    paused = true;
+    update();
+  }
+
+  /** Reads again after {@link #pause}. */
+  public void resume() {
+    loop.checkThread();
+    paused = false;
+    update();
+  }
+
+  /** Returns the number of bytes that were written and not yet sent. */
+  public long unsentBytes() {
+    loop.checkThread();
+    return unsent.size();
+  }
+
+  /** Returns the peer's address, or null until connected. */
+  public @Nullable InetSocketAddress remoteAddress() {
+    loop.checkThread();
+    return remoteAddress;
+  }
+
+  /** Returns this side's address, or null until connected. */
+  public @Nullable InetSocketAddress localAddress() {
+    loop.checkThread();
+    return localAddress;
+  }
+
+  private void connected(SocketChannel connected) {
+    connector = null;
+    attach(connected);
+    if (!failed) {
+      emit(onConnect);
+    }
+  }
+
+  private void attach(SocketChannel connected) {
+    channel = connected;
+    try {
+      connected.setOption(StandardSocketOptions.TCP_NODELAY, true);
+      remoteAddress = (InetSocketAddress) connected.getRemoteAddress();
+      localAddress = (InetSocketAddress) connected.getLocalAddress();
+      key = loop.poller.register(connected, 0, operations -> ready(connected, operations));
+      update();
+    } catch (IOException e) {
+      fail(e);
+    }
+  }
+
+  private void ready(SocketChannel connected, int operations) {
+    try {
+      if ((operations & SelectionKey.OP_WRITE) != 0) {
+        flush(connected);
+      }
+      if ((operations & SelectionKey.OP_READ) != 0 && wantsInput()) {
+        read(connected);
+      }
+    } catch (IOException e) {
+      fail(e);
+    }
+  }
+
+  private void flush(SocketChannel connected) throws IOException {
+    unsent.flush(connected);
+    if (full && unsent.size() == 0) {
+      full = false;
+      if (!ending) {
+        emit(onDrain);
+      }
+    }
+    update();
+  }
+
+  /** Reads once an iteration, so that a flood on one socket can't starve the rest of the loop. */
+  private void read(SocketChannel connected) throws IOException {
+    ByteBuffer buffer = loop.socketMemory.buffer();
+    int count = connected.read(buffer);
+    if (count > 0) {
+      deliver(SocketMemory.received(buffer));
+    } else if (count < 0) {
+      inputEnded = true;
+      emit(onEnd);
+      ending |= !halfOpen;
+      update();
+    }
+  }
+
+  private void deliver(byte[] data) {
+    Consumer<byte[]> listener = onData;
+    if (listener == null) {
+      unread = data;
+      update();
+    } else {
+      loop.callbacks.run(Phase.POLL, listener, () -> listener.accept(data));
+    }
+  }
+
+  private void deliverUnread() {
+    byte[] data = unread;
+    if (data != null && !paused && lifetime.isOpen()) {
+      unread = null;
+      deliver(data);
+      update();
+    }
+  }
+
+  private boolean wantsInput() {
+    return lifetime.isOpen() && !inputEnded && !paused && unread == null && !(accepted && full);
+  }
+
+  /** Brings the channel in line with the state: what to wait for, and which halves to close. */
+  private void update() {
+    if (key == null || channel == null || !lifetime.isOpen()) {
+      return;
+    }
+    if (ending && !outputEnded && unsent.size() == 0) {
+      try {
+        outputEnded = true;
+        channel.shutdownOutput();
+      } catch (IOException e) {
+        fail(e);
+        return;
+      }
+    }
+    if (inputEnded && outputEnded) {
+      lifetime.close();
+      return;
+    }
+    if (unread != null && !paused) {
+      if (onData != null) {
+        loop.post(this::deliverUnread);
+      } else if (ending) {
+        unread = null; // Nobody listens, and the peer's end lies behind it.
+      }
+    }
+    key.interestOps(
+        (wantsInput() ? SelectionKey.OP_READ : 0)
+            | (unsent.size() > 0 ? SelectionKey.OP_WRITE : 0));
+  }
+
+  private void emit(@Nullable Runnable listener) {
+    if (listener != null) {
+      loop.callbacks.run(Phase.POLL, listener);
+    }
+  }
+
+  private void fail(Throwable error) {
+    if (!lifetime.isOpen()) {
+      return;
+    }
+    failed = true;
+    lifetime.close();
+    loop.pending.add(
+        () -> {
+          if (onError != null || !accepted) {
+            loop.callbacks.raise(Phase.PENDING, onError, error);
+          }
+          queueOnClose();
+        });
+  }
+
+  private void release() {
+    if (connector != null) {
+      connector.abort();
+    }
+    Poller.discard(channel);
+    unsent.clear();
+    unread = null;
+    if (!failed) {
+      queueOnClose();
+    }
+  }
+
+  private void queueOnClose() {
+    // The listener is read late, since the callback that closed the socket may still set one.
+    loop.closing.add(
+        () -> {
+          if (onClose != null) {
+            loop.callbacks.run(Phase.CLOSE, onClose);
+          }
+        });
+  }
+
+  @Override
+  public void ref() {
+    lifetime.ref();
+  }
+
+  @Override
+  public void unref() {
+    lifetime.unref();
+  }
+
+  @Override
+  public boolean hasRef() {
+    return lifetime.hasRef();
+  }
+
+  @Override
+  public boolean isOpen() {
+    return lifetime.isOpen();
+  }
+
+  @Override
+  public void close() {
+    lifetime.close();
+  }
+
+  @Override
+  public void close(Runnable callback) {
+    lifetime.close(callback);
+  }
+}

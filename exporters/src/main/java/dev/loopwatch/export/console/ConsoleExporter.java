@@ -1,0 +1,204 @@
+package dev.loopwatch.export.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loopwatch.export.Alert;
+import dev.loopwatch.export.Event;
+import dev.loopwatch.export.Exporter;
+import dev.loopwatch.export.Notice;
+import dev.loopwatch.export.Stall;
+import dev.loopwatch.export.Stop;
+import dev.loopwatch.export.Text;
+import dev.loopwatch.export.rank.CulpritTable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+
+/**
+ * Prints a culprit's first stall in full and counts the rest. Every finished stall that is not
+ * muted is either printed or counted, once, and all of them are in the summary at the end.
+ */
+public final class ConsoleExporter implements Exporter {
+  static final int MAX_CULPRITS = 256;
+  static final int MAX_LINE = 1200;
+
+  private static final int COUNT_ROWS = 3;
+  private static final int SUMMARY_ROWS = 10;
+  private static final long FIRST_COUNT_NANOS = Duration.ofSeconds(10).toNanos();
+  private static final long NEXT_COUNT_NANOS = Duration.ofMinutes(1).toNanos();
+
+  /** A repeat gets a line if it is this long and twice its culprit's longest printed stall. */
+  private static final double LONG_MS = 1000;
+
+  /** A repeat that is still going after this long may never end, so it gets a line regardless. */
+  private static final double STUCK_MS = 7000;
+
+  private final OutputStream stderr;
+  private final boolean showStalls;
+  private final LongSupplier clock;
+  private final Allowance reports;
+  private final Allowance briefs;
+  private final Allowance alerts;
+  private final CulpritTable all = new CulpritTable(MAX_CULPRITS);
+
+  /** The longest printed stall of each culprit, least recently seen first. */
+  private final Map<CulpritTable.Key, Double> printedMs = new LinkedHashMap<>(16, 0.75f, true);
+
+  /** The stalls that were printed as ongoing, by id: their end is always printed. */
+  private final Map<String, CulpritTable.Key> followed = new HashMap<>();
+
+  private CulpritTable unprinted = new CulpritTable(MAX_CULPRITS);
+  private long unprintedAlerts;
+  private long countDue;
+
+  /** Makes an exporter that prints only notices unless {@code showStalls} is set. */
+  public ConsoleExporter(OutputStream stderr, boolean showStalls) {
+    this(stderr, showStalls, System::nanoTime);
+  }
+
+  ConsoleExporter(OutputStream stderr, boolean showStalls, LongSupplier clock) {
+    this.stderr = stderr;
+    this.showStalls = showStalls;
+    this.clock = clock;
+    reports = new Allowance(30, Duration.ofMinutes(1), clock);
+    briefs = new Allowance(20, Duration.ofSeconds(30), clock);
+    alerts = new Allowance(40, Duration.ofSeconds(10), clock);
+    countDue = clock.getAsLong();
+  }
+
+  @Override
+  public void export(Event event) throws IOException {
+    if (event instanceof Notice notice) {
+      print(List.of(notice.message()));
+    } else if (showStalls && event instanceof Stall stall && !stall.muted()) {
+      stall(stall);
+    } else if (showStalls && event instanceof Alert alert) {
+      alert(alert);
+    } else if (showStalls && event instanceof Stop stop) {
+      summary(stop);
+    }
+  }
+
+  @Override
+  public void tick() throws IOException {
+    long now = clock.getAsLong();
+    if (!hasUnprinted() || now - countDue < 0) {
+      return;
+    }
+    countDue = now + NEXT_COUNT_NANOS;
+    if (unprinted.count() > 0) {
+      CulpritTable counted = unprinted;
+      unprinted = new CulpritTable(MAX_CULPRITS);
+      print(TableText.of("MORE", counted, COUNT_ROWS));
+    }
+    printAlertCount();
+  }
+
+  private void stall(Stall stall) throws IOException {
+    all.add(stall);
+    CulpritTable.Key key = CulpritTable.Key.of(stall);
+    boolean isFollowed = followed.containsKey(stall.id());
+    List<String> lines = linesFor(stall, key, isFollowed);
+    if (!stall.ongoing()) {
+      followed.remove(stall.id());
+    } else if (!lines.isEmpty() && followed.size() < MAX_CULPRITS) {
+      followed.put(stall.id(), key);
+    }
+    if (!lines.isEmpty()) {
+      print(lines);
+    } else if (!stall.ongoing()) {
+      scheduleCount();
+      unprinted.add(stall);
+    }
+  }
+
+  private List<String> linesFor(Stall stall, CulpritTable.Key key, boolean isFollowed) {
+    Double longestMs = printedMs.get(key);
+    if (longestMs == null && reports.take()) {
+      printedMs.put(key, stall.durationMs());
+      if (printedMs.size() > MAX_CULPRITS) {
+        printedMs.remove(printedMs.keySet().iterator().next());
+      }
+      List<String> lines = new ArrayList<>(StallText.full(stall));
+      if (!reports.isHalfSpent()) {
+        lines.addAll(StallText.stacks(stall));
+      }
+      return lines;
+    }
+    boolean ends = isFollowed && !stall.ongoing();
+    if (ends || ((isFollowed || isNews(stall, key)) && briefs.take())) {
+      printedMs.computeIfPresent(key, (same, before) -> Math.max(before, stall.durationMs()));
+      return List.of(StallText.brief(stall) + (ends ? ", now over" : ""));
+    }
+    return List.of();
+  }
+
+  private boolean isNews(Stall stall, CulpritTable.Key key) {
+    // When one fault blocks every loop, following one of them tells it all.
+    if (followed.containsValue(key)) {
+      return false;
+    }
+    return stall.durationMs() >= Math.max(LONG_MS, 2 * printedMs.getOrDefault(key, 0.0))
+        || (stall.ongoing() && stall.durationMs() >= STUCK_MS);
+  }
+
+  private void alert(Alert alert) throws IOException {
+    if (!alerts.take()) {
+      scheduleCount();
+      unprintedAlerts++;
+      return;
+    }
+    // The message starts with the service's name, which its own log has no need of.
+    int afterService = alert.message().indexOf(": " + alert.rule() + " ");
+    String text = alert.message().substring(afterService < 0 ? 0 : afterService + 2);
+    print(List.of((alert.firing() ? "ALERT " : "RESOLVED ") + text));
+  }
+
+  private void summary(Stop stop) throws IOException {
+    unprinted = new CulpritTable(MAX_CULPRITS);
+    printAlertCount();
+    if (all.count() > 0) {
+      print(TableText.of("SUMMARY", all, SUMMARY_ROWS));
+    }
+    if (stop.dropped() > 0) {
+      print(List.of("events dropped by exporters: " + stop.dropped()));
+    }
+  }
+
+  private void printAlertCount() throws IOException {
+    long count = unprintedAlerts;
+    unprintedAlerts = 0;
+    if (count > 0) {
+      print(List.of("MORE alerts fired or resolved: " + count));
+    }
+  }
+
+  private boolean hasUnprinted() {
+    return unprinted.count() > 0 || unprintedAlerts > 0;
+  }
+
+  private void scheduleCount() {
+    long soonest = clock.getAsLong() + FIRST_COUNT_NANOS;
+    if (!hasUnprinted() && soonest - countDue > 0) {
+      countDue = soonest;
+    }
+  }
+
+  /** Writes once, so that the application's own output does not land in the middle. */
+  private void print(List<String> lines) throws IOException {
+    StringBuilder block = new StringBuilder();
+    for (String line : lines) {
+      String cut = line.length() > MAX_LINE ? line.substring(0, MAX_LINE) + "..." : line;
+      block.append(block.isEmpty() ? "[loopwatch] " : "  ");
+      block.append(Text.printable(cut)).append(System.lineSeparator());
+    }
+    stderr.write(block.toString().getBytes(UTF_8));
+    stderr.flush();
+  }
+}

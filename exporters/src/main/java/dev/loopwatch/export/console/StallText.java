@@ -1,0 +1,164 @@
+package dev.loopwatch.export.console;
+
+import dev.loopwatch.export.Advice;
+import dev.loopwatch.export.Cause;
+import dev.loopwatch.export.Culprit;
+import dev.loopwatch.export.Detail;
+import dev.loopwatch.export.Phase;
+import dev.loopwatch.export.Stall;
+import dev.loopwatch.export.Text;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Words one stall. */
+final class StallText {
+  private static final int TOP_FRAMES = 3;
+  private static final int CALLER_FRAMES = 2;
+
+  private StallText() {}
+
+  /** Returns the stall in one line. */
+  static String brief(Stall stall) {
+    Culprit culprit = stall.culprit();
+    return headline(stall) + (culprit == null ? "" : " at " + culprit.location());
+  }
+
+  /** Returns the headline, the culprit, the evidence and the advice. */
+  static List<String> full(Stall stall) {
+    List<String> lines = new ArrayList<>();
+    lines.add(headline(stall));
+    Culprit culprit = stall.culprit();
+    Detail detail = stall.detail();
+    if (culprit != null) {
+      lines.add(
+          "at "
+              + culprit.frame()
+              + (detail.call() == null ? "" : ", in " + detail.call())
+              + (Boolean.TRUE.equals(detail.library())
+                  ? " (library code: no frame is the application's)"
+                  : ""));
+    }
+    List<String> evidence = evidence(stall);
+    if (!evidence.isEmpty()) {
+      lines.add(String.join("; ", evidence));
+    }
+    lines.add(Advice.of(stall.cause(), detail));
+    return lines;
+  }
+
+  /** Returns the heaviest stack with the stall's cause, and that of a lock's owner, trimmed. */
+  static List<String> stacks(Stall stall) {
+    List<String> lines = new ArrayList<>();
+    // Without a culprit, a stack shows only code that happened to be running.
+    if (stall.culprit() != null && !stall.stacks().isEmpty()) {
+      Stall.Stack stack =
+          stall.stacks().stream()
+              .filter(candidate -> candidate.cause() == stall.cause())
+              .findFirst()
+              .orElse(stall.stacks().get(0));
+      lines.add("stack:");
+      trim(stack.frames(), indexOf(stall.culprit(), stack.frames()), lines);
+    }
+    List<String> owner = stall.detail().ownerStack();
+    if (owner != null && !owner.isEmpty()) {
+      lines.add("the owner's stack:");
+      trim(owner, firstOutsideJdk(owner), lines);
+    }
+    return lines;
+  }
+
+  private static String headline(Stall stall) {
+    Phase phase = stall.phase();
+    return "STALL "
+        + Text.millis(stall.durationMs())
+        + (stall.ongoing() ? " so far" : "")
+        + (stall.loop() == null ? " of the whole process" : " on " + stall.loop())
+        + (phase == null ? "" : " (" + phase.label() + ")")
+        + ": "
+        + stall.cause().label();
+  }
+
+  private static List<String> evidence(Stall stall) {
+    Detail detail = stall.detail();
+    List<String> facts = new ArrayList<>();
+    if (detail.pattern() != null) {
+      Integer length = detail.inputLength();
+      facts.add(
+          "pattern "
+              + detail.pattern()
+              + (length == null ? "" : " against " + length + " characters"));
+    }
+    if (detail.lockOwner() != null) {
+      boolean deadlock = Boolean.TRUE.equals(detail.deadlock());
+      facts.add((deadlock ? "deadlock with " : "lock held by ") + detail.lockOwner());
+    }
+    if (detail.depth() != null) {
+      facts.add((detail.queue() == null ? "" : detail.queue() + " ") + "depth " + detail.depth());
+    }
+    if (detail.callbacks() != null) {
+      facts.add(detail.callbacks() + " callbacks");
+    }
+    if (stall.cpuMs() != null) {
+      facts.add(Text.millis(stall.cpuMs()) + " on CPU");
+    }
+    if (stall.gcMs() > 0) {
+      facts.add(Text.millis(stall.gcMs()) + " in garbage collection");
+    }
+    for (Stall.Stack stack : stall.stacks()) {
+      if (isSecondPart(stack, stall)) {
+        facts.add("also " + Text.millis(stack.weightMs()) + " of " + stack.cause().label());
+        break;
+      }
+    }
+    return facts;
+  }
+
+  private static boolean isSecondPart(Stall.Stack stack, Stall stall) {
+    // The stacks of many short callbacks show what they ran, which is no other part.
+    boolean oneCallback = stall.detail().callbacks() == null && stall.culprit() != null;
+    return oneCallback
+        && stack.cause() != stall.cause()
+        && stack.cause() != Cause.UNKNOWN
+        && stack.weightMs() >= stall.durationMs() / 5;
+  }
+
+  /** Keeps the top frames and those around {@code focus}, and counts the rest. */
+  private static void trim(List<String> frames, int focus, List<String> lines) {
+    int skipped = 0;
+    for (int i = 0; i < frames.size(); i++) {
+      if (i < TOP_FRAMES || (i >= focus - 1 && i <= focus + CALLER_FRAMES)) {
+        countSkipped(skipped, lines);
+        skipped = 0;
+        lines.add("  " + frames.get(i));
+      } else {
+        skipped++;
+      }
+    }
+    countSkipped(skipped, lines);
+  }
+
+  private static void countSkipped(int skipped, List<String> lines) {
+    if (skipped > 0) {
+      lines.add("  ... " + skipped + " more");
+    }
+  }
+
+  private static int indexOf(@Nullable Culprit culprit, List<String> frames) {
+    for (int i = 0; culprit != null && i < frames.size(); i++) {
+      if (frames.get(i).contains(culprit.className() + "." + culprit.method() + "(")) {
+        return i;
+      }
+    }
+    return TOP_FRAMES;
+  }
+
+  private static int firstOutsideJdk(List<String> frames) {
+    for (int i = 0; i < frames.size(); i++) {
+      if (!frames.get(i).startsWith("java.") && !frames.get(i).startsWith("jdk.")) {
+        return i;
+      }
+    }
+    return TOP_FRAMES;
+  }
+}

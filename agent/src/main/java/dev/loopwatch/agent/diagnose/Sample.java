@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param weightNanos the part of the stall that it stands for, pauses of the process left out
  * @param phase null between callbacks, and in a callback that began before the agent attached
  * @param callback the class of the running callback
- * @param match the regex match that was running
+ * @param match the last regex search that began on the loop, which may be over
  */
 public record Sample(
     long weightNanos,

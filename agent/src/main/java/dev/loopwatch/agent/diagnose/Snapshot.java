@@ -8,9 +8,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param frames top first and trimmed; empty if no stack could be taken
  * @param lock the lock that the thread waited for, if another thread held it
+ * @param onObject whether it waited on some object, which a sleeper does not; null if unknown
  */
 public record Snapshot(
-    List<StackTraceElement> frames, Thread.State state, boolean inNative, @Nullable Lock lock) {
+    List<StackTraceElement> frames,
+    Thread.State state,
+    boolean inNative,
+    @Nullable Lock lock,
+    @Nullable Boolean onObject) {
+
+  public Snapshot(
+      List<StackTraceElement> frames, Thread.State state, boolean inNative, @Nullable Lock lock) {
+    this(frames, state, inNative, lock, null);
+  }
 
   /** The holder of a lock that a loop waits for. */
   public record Lock(String owner, List<StackTraceElement> ownerFrames, boolean deadlock) {}

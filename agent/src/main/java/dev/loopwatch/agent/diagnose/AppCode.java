@@ -1,0 +1,151 @@
+package dev.loopwatch.agent.diagnose;
+
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells the application's own code from the rest, and finds its topmost frame in a stack.
+ *
+ * <p>Unless the {@code app} option says otherwise, the application is whoever owns the main class.
+ * In a stack with none of that code, it is whoever owns the first frame that the framework called.
+ */
+public final class AppCode {
+  /** Methods of frameworks by which one handler leaves a request to the next. */
+  private static final Set<String> PASSING_ON =
+      Set.of("fireChannelRead", "iterateNext", "handleRequest", "onHalfClose", "doFilter", "serve");
+
+  private final List<String> prefixes;
+  private final @Nullable String home;
+
+  /**
+   * Makes the rules for one process.
+   *
+   * @param appOption packages or classes; if there are any, nothing else is the application
+   * @param mainClass null if unknown; a framework's launcher counts for nothing
+   */
+  public AppCode(List<String> appOption, @Nullable String mainClass) {
+    this.prefixes = appOption.stream().map(name -> name.replaceFirst("\\.?\\**$", "")).toList();
+    this.home = mainClass == null ? null : Packages.owner(mainClass);
+  }
+
+  /** Returns the application's topmost frame, else the best other one; null if there is none. */
+  @Nullable Blame blame(List<StackTraceElement> stack) {
+    List<StackTraceElement> frames = Frames.aboveLoop(stack);
+    int own =
+        prefixes.isEmpty()
+            ? detect(frames)
+            : topmost(frames, 0, frames.size(), this::isNamedByOption);
+    if (own >= 0) {
+      return Blame.at(frames, own, false);
+    }
+    return frames.isEmpty() ? null : Blame.at(frames, bestLibraryFrame(frames), true);
+  }
+
+  /** Tells whether a callback of this class, which a loop ran, is the application's. */
+  boolean ownsCallback(String className) {
+    return prefixes.isEmpty() ? !isLibrary(className) : isNamedByOption(className);
+  }
+
+  private boolean isNamedByOption(String className) {
+    for (String prefix : prefixes) {
+      if (className.equals(prefix)
+          || className.startsWith(prefix + ".")
+          || className.startsWith(prefix + "$")) {
+        // app=com.acme doesn't mean the copy of a library in com.acme.shaded.
+        if (!isLibrary(className) || isLibrary(prefix + ".")) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private boolean isLibrary(String className) {
+    return Packages.isLibrary(className, home == null ? "" : home);
+  }
+
+  /** Searches one handler at a time, since a filter that passed the request on did no more. */
+  private int detect(List<StackTraceElement> frames) {
+    List<String> netty = Frames.nettyPackages(frames);
+    Predicate<String> candidate = name -> !isLibrary(name) && !Packages.startsWithAny(name, netty);
+    int from = 0;
+    for (int to = 1; to <= frames.size(); to++) {
+      StackTraceElement last = frames.get(to - 1);
+      if (to == frames.size()
+          || (PASSING_ON.contains(last.getMethodName()) && !candidate.test(last.getClassName()))) {
+        int found = detectInHandler(frames, from, to, candidate);
+        if (found >= 0) {
+          return found;
+        }
+        from = to;
+      }
+    }
+    return -1;
+  }
+
+  private int detectInHandler(
+      List<StackTraceElement> frames, int from, int to, Predicate<String> candidate) {
+    int atHome = topmost(frames, from, to, ownedBy(home).and(candidate));
+    if (atHome >= 0) {
+      return atHome;
+    }
+    for (int i = to - 1; i >= from; i--) {
+      String entered = frames.get(i).getClassName();
+      if (candidate.test(entered)) {
+        return topmost(frames, from, to, ownedBy(Packages.owner(entered)).and(candidate));
+      }
+    }
+    return -1;
+  }
+
+  private static Predicate<String> ownedBy(@Nullable String owner) {
+    return className -> Packages.owner(className).equals(owner);
+  }
+
+  /** Prefers a line that somebody wrote to a proxy, a lambda's class or a generated stub. */
+  private static int topmost(
+      List<StackTraceElement> frames, int from, int to, Predicate<String> owned) {
+    IntPredicate own = i -> owned.test(frames.get(i).getClassName());
+    int written = first(from, to, own.and(i -> isWritten(frames.get(i))));
+    return written >= 0 ? written : first(from, to, own);
+  }
+
+  private static boolean isWritten(StackTraceElement frame) {
+    String name = frame.getClassName();
+    return frame.getLineNumber() > 0 && !name.contains("Grpc$") && !name.contains("GrpcKt$");
+  }
+
+  /**
+   * Returns the frame by which the topmost library was entered, which is the same from sample to
+   * sample. If that library is the loop's own framework, returns its topmost frame.
+   */
+  private static int bestLibraryFrame(List<StackTraceElement> frames) {
+    IntPredicate library = i -> !Packages.isPlatform(frames.get(i).getClassName());
+    int top = first(0, frames.size(), library);
+    if (top < 0) {
+      return 0;
+    }
+    Predicate<String> same = ownedBy(Packages.owner(frames.get(top).getClassName()));
+    int entry = top;
+    for (int i = top; i < frames.size(); i++) {
+      if (same.test(frames.get(i).getClassName())) {
+        entry = i;
+      } else if (library.test(i)) {
+        return entry;
+      }
+    }
+    return top;
+  }
+
+  private static int first(int from, int to, IntPredicate test) {
+    for (int i = from; i < to; i++) {
+      if (test.test(i)) {
+        return i;
+      }
+    }
+    return -1;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.loopwatch.agent.diagnose;
+
+import dev.loopwatch.export.Cause;
+import dev.loopwatch.export.Detail;
+import dev.loopwatch.export.Phase;
+import dev.loopwatch.export.Stall;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The verdict on a stall made of many quick callbacks: starvation or a flood. */
+final class Backlog {
+  /** Of fewer callbacks than this, what they did says more than their number. */
+  private static final int MIN_CALLBACKS = 10;
+
+  private static final int ENDLESS_DEPTH = 1000;
+
+  private Backlog() {}
+
+  /** Tells whether quick callbacks held most of the time during which the process ran. */
+  static boolean explains(Evidence.Work work, Shares shares) {
+    long slow = work.slowNanos() - shares.stopped();
+    return work.callbacks() >= MIN_CALLBACKS && slow * 2 < shares.running();
+  }
+
+  static Verdict verdict(
+      Evidence evidence, List<Reading> readings, AppCode app, List<Stall.Stack> stacks) {
+    Evidence.Work work = evidence.work();
+    // The callback that queued the rest may be the slowest, but it is not the typical one.
+    List<Reading> typical = Reading.heaviest(readings, reading -> reading.sample().callback());
+    Reading shown = typical.stream().max(Comparator.comparing(Reading::inApplication)).orElse(null);
+    String callback = shown == null ? work.callback() : shown.callback(app);
+    Phase phase =
+        shown == null || shown.sample().phase() == null ? work.phase() : shown.sample().phase();
+
+    boolean starved = isChain(work);
+    Detail detail = starved ? starvation(work, phase) : Detail.flood(work.callbacks());
+    Blame blame = applicationBlame(typical.isEmpty() ? readings : typical);
+    if (blame == null) {
+      blame = withoutSamples(evidence, callback, starved, app);
+    }
+    if (blame == null) {
+      blame = applicationBlame(readings);
+    }
+    if (blame == null) {
+      blame = Reading.heaviestBlame(readings);
+    }
+    Cause cause = starved ? Cause.STARVATION : Cause.TASK_FLOOD;
+    return Diagnosis.verdict(cause, blame, detail, phase, callback, stacks);
+  }
+
+  /**
+   * Ticks starve a loop if their chain is longer than it is wide. Tasks have no depth, and do if
+   * well over half of them queue another, which a flood of two-step jobs does not.
+   */
+  private static boolean isChain(Evidence.Work work) {
+    long depth = work.tickDepth();
+    if (depth > 0) {
+      return depth >= ENDLESS_DEPTH
+          || (depth >= MIN_CALLBACKS && depth * depth >= work.callbacks());
+    }
+    return work.requeuers() * 5 > work.callbacks() * 3;
+  }
+
+  private static Detail starvation(Evidence.Work work, @Nullable Phase phase) {
+    if (work.tickDepth() == 0) {
+      return Detail.starvation(work.requeuers(), Phase.TASK.label(), work.callbacks());
+    }
+    boolean microtask =
+        phase == Phase.MICROTASK || (phase != Phase.NEXT_TICK && work.phase() == Phase.MICROTASK);
+    Phase queue = microtask ? Phase.MICROTASK : Phase.NEXT_TICK;
+    return Detail.starvation(work.tickDepth(), queue.label(), work.callbacks());
+  }
+
+  private static @Nullable Blame applicationBlame(List<Reading> readings) {
+    return Reading.heaviestBlame(readings.stream().filter(Reading::inApplication).toList());
+  }
+
+  /**
+   * A tiny callback is seldom caught running. In a chain, the line that queued it is its own. In a
+   * flood that line is the producer's, and stands in only for a callback written in the same class.
+   */
+  private static @Nullable Blame withoutSamples(
+      Evidence evidence, @Nullable String callback, boolean starved, AppCode app) {
+    Blame queuer =
+        applicationBlame(
+            evidence.queueingStacks().stream()
+                .map(frames -> new Snapshot(frames, Thread.State.RUNNABLE, false, null))
+                .map(snapshot -> Reading.of(new Sample(1, snapshot, null, null, null), app))
+                .toList());
+    if (callback == null || !app.ownsCallback(callback)) {
+      return queuer;
+    }
+    Blame task = Blame.onCallback(callback);
+    return queuer != null
+            && (starved || queuer.culprit().className().equals(task.culprit().className()))
+        ? queuer
+        : task;
+  }
+}

@@ -1,0 +1,49 @@
+package dev.loopwatch.agent.diagnose;
+
+import dev.loopwatch.export.Culprit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The frame of one stack that answers for it.
+ *
+ * @param call the method that the frame called
+ * @param library true if the stack held no frame of the application's
+ */
+record Blame(Culprit culprit, @Nullable String call, boolean library) {
+  private static final String LAMBDA = "$$Lambda";
+
+  static Blame at(List<StackTraceElement> frames, int index, boolean library) {
+    StackTraceElement frame = frames.get(index);
+    Culprit culprit =
+        new Culprit(
+            writtenClass(frame.getClassName()),
+            frame.getMethodName(),
+            frame.getFileName(),
+            Math.max(0, frame.getLineNumber()));
+    for (int i = index - 1; i >= 0; i--) {
+      StackTraceElement called = frames.get(i);
+      if (!called.getClassName().contains(LAMBDA)) {
+        return new Blame(culprit, called.getClassName() + "." + called.getMethodName(), library);
+      }
+    }
+    return new Blame(culprit, null, library);
+  }
+
+  /** Blames a callback of which only the class is known. */
+  static Blame onCallback(String className) {
+    String method = className.contains(LAMBDA) ? "lambda" : "run";
+    return new Blame(new Culprit(writtenClass(className), method, null, 0), null, false);
+  }
+
+  /** Returns the class of the callback whose first frame this is. */
+  static String callbackClass(StackTraceElement frame) {
+    return frame.getClassName() + (frame.getMethodName().startsWith("lambda$") ? LAMBDA : "");
+  }
+
+  /** A lambda's class has an address in its name, which would make each run's culprit a new one. */
+  private static String writtenClass(String className) {
+    int at = className.indexOf(LAMBDA);
+    return at < 0 ? className : className.substring(0, at);
+  }
+}

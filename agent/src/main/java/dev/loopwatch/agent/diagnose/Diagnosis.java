@@ -1,0 +1,139 @@
+package dev.loopwatch.agent.diagnose;
+
+import dev.loopwatch.export.Cause;
+import dev.loopwatch.export.Detail;
+import dev.loopwatch.export.Phase;
+import dev.loopwatch.export.Stall;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Names the cause and the culprit of a stall. The machine is asked first, then the number of
+ * callbacks, and only then the stacks: the cause that holds the most time, and the line that holds
+ * the most of that cause's.
+ */
+public final class Diagnosis {
+  /** The most stacks that a verdict has. */
+  static final int MAX_STACKS = 8;
+
+  private Diagnosis() {}
+
+  public static Verdict of(Evidence evidence, AppCode app) {
+    List<Reading> readings =
+        evidence.samples().stream()
+            .filter(sample -> !Causes.isIdle(sample.snapshot().frames()))
+            .map(sample -> Reading.of(sample, app))
+            .toList();
+    Shares shares = Shares.of(evidence, readings);
+    readings = checkedAgainstCpuTime(readings, evidence, shares);
+    List<Stall.Stack> stacks = stacks(readings);
+    List<Reading> largest = Reading.heaviest(readings, Reading::cause);
+    boolean backlog = Backlog.explains(evidence.work(), shares);
+
+    double largestShare = backlog ? 1 : share(largest, readings);
+    if (Math.max(shares.gc(), shares.paused()) > shares.running() * largestShare) {
+      Cause cause = shares.gc() >= shares.paused() ? Cause.GC : Cause.PAUSED;
+      return verdict(cause, null, Detail.NONE, null, null, stacks);
+    }
+    if (shares.isStarved(evidence.thresholdNanos())) {
+      return verdict(Cause.CPU_STARVED, null, Detail.NONE, null, null, stacks);
+    }
+    if (backlog) {
+      return Backlog.verdict(evidence, readings, app, stacks);
+    }
+    Evidence.Work work = evidence.work();
+    if (largest.isEmpty()) {
+      boolean onCpu = evidence.times().cpuNanos() * 2 > shares.running() - shares.starved();
+      Cause cause = onCpu ? Cause.CPU : Cause.UNKNOWN;
+      return verdict(cause, null, Detail.NONE, work.phase(), work.callback(), stacks);
+    }
+    return ofSamples(largest, work, app, stacks);
+  }
+
+  private static Verdict ofSamples(
+      List<Reading> ofCause, Evidence.Work work, AppCode app, List<Stall.Stack> stacks) {
+    List<Reading> ofCulprit = Reading.heaviest(ofCause, Reading::culprit);
+    // Samples with no stack still know who holds a lock.
+    List<Reading> blamed =
+        ofCause.stream()
+            .filter(reading -> reading.blame() == null || ofCulprit.contains(reading))
+            .toList();
+    List<Reading> ofCallback = Reading.heaviest(blamed, reading -> reading.sample().callback());
+    List<Reading> ofPhase = Reading.heaviest(blamed, reading -> reading.sample().phase());
+    Cause cause = ofCause.get(0).cause();
+    return verdict(
+        cause,
+        Reading.heaviestBlame(ofCulprit),
+        Details.of(cause, blamed),
+        ofPhase.isEmpty() ? work.phase() : ofPhase.get(0).sample().phase(),
+        ofCallback.isEmpty() ? work.callback() : ofCallback.get(0).callback(app),
+        stacks);
+  }
+
+  static Verdict verdict(
+      Cause cause,
+      @Nullable Blame blame,
+      Detail detail,
+      @Nullable Phase phase,
+      @Nullable String callback,
+      List<Stall.Stack> stacks) {
+    if (blame == null) {
+      return new Verdict(cause, null, detail, phase, callback, stacks);
+    }
+    Detail withCall = detail.withCall(blame.call(), blame.library());
+    return new Verdict(cause, blame.culprit(), withCall, phase, callback, stacks);
+  }
+
+  /**
+   * A thread counts as runnable while it blocks in native code, faults in a page, or waits for
+   * another thread's static initialiser. Only its CPU time shows that it wasn't computing.
+   */
+  private static List<Reading> checkedAgainstCpuTime(
+      List<Reading> readings, Evidence evidence, Shares shares) {
+    long cpu = evidence.times().cpuNanos();
+    List<Reading> runnable = readings.stream().filter(one -> one.cause() == Cause.CPU).toList();
+    boolean supported =
+        cpu == Evidence.Times.UNKNOWN
+            ? runnable.stream().noneMatch(one -> one.frames().isEmpty())
+            : (cpu + shares.starved()) * 4 >= shares.running() * share(runnable, readings);
+    if (supported) {
+      return readings;
+    }
+    return readings.stream()
+        .map(
+            one ->
+                one.cause() == Cause.CPU
+                    ? new Reading(one.sample(), Cause.UNKNOWN, one.blame())
+                    : one)
+        .toList();
+  }
+
+  private static double share(List<Reading> part, List<Reading> whole) {
+    long all = Reading.weight(whole);
+    return all == 0 ? 1 : (double) Reading.weight(part) / all;
+  }
+
+  /** Gives one stack for each cause and culprit. Every cause gets one before any gets a second. */
+  private static List<Stall.Stack> stacks(List<Reading> readings) {
+    List<Reading> framed = readings.stream().filter(one -> !one.frames().isEmpty()).toList();
+    List<List<Reading>> chosen = new ArrayList<>();
+    List<List<Reading>> others = new ArrayList<>();
+    for (List<Reading> ofCause : Reading.ranked(framed, Reading::cause)) {
+      List<List<Reading>> byCulprit = Reading.ranked(ofCause, Reading::culprit);
+      chosen.add(byCulprit.get(0));
+      others.addAll(byCulprit.subList(1, byCulprit.size()));
+    }
+    Comparator<List<Reading>> heaviestFirst = Comparator.comparingLong(Reading::weight).reversed();
+    others.sort(heaviestFirst);
+    chosen.addAll(others);
+    return chosen.stream().limit(MAX_STACKS).sorted(heaviestFirst).map(Diagnosis::stack).toList();
+  }
+
+  private static Stall.Stack stack(List<Reading> alike) {
+    Reading commonest = Reading.heaviest(alike, Reading::frames).get(0);
+    return new Stall.Stack(
+        Reading.weight(alike) / 1e6, commonest.cause(), Frames.print(commonest.frames()));
+  }
+}

@@ -1,0 +1,107 @@
+package dev.loopwatch.agent.diagnose;
+
+import java.util.List;
+import java.util.Set;
+
+/** What the name of a class says about who wrote it. */
+final class Packages {
+  /** The JDK, the runtimes of other languages, and this agent. */
+  private static final List<String> PLATFORM =
+      words(
+          """
+          java. javax. jdk. sun. com.sun. kotlin. scala. groovy. org.codehaus.groovy. clojure.
+          dev.loopwatch.agent. dev.loopwatch.export.""");
+
+  /**
+   * Code that can stand between a loop and the application, or that such code calls by itself. A
+   * library that only applications call needs no entry: the application's frame is found below it.
+   */
+  private static final List<String> BETWEEN =
+      words(
+          """
+          dev.loopwatch.loop. io.netty. org.xnio. io.undertow. io.vertx. io.grpc. io.quarkus.
+          io.smallrye. org.jboss. org.wildfly. org.springframework. io.micronaut. io.ktor.
+          com.linecorp.armeria. io.helidon. io.jooby. io.servicetalk. io.rsocket. ratpack. play.
+          akka. com.twitter.finagle. com.twitter.util. org.glassfish. org.eclipse.jetty. jakarta.
+          reactor. io.reactivex. rx. org.reactivestreams. kotlinx. zio. cats.
+          io.lettuce. org.redisson. io.r2dbc. org.asynchttpclient. software.amazon.awssdk.
+          io.opentelemetry. io.micrometer. io.perfmark. brave. datadog. com.newrelic.
+          co.elastic.apm. io.github.resilience4j. org.aspectj.
+          com.fasterxml. tools.jackson. com.google. org.apache. org.slf4j. ch.qos.
+          org.hibernate. org.thymeleaf. freemarker. org.bouncycastle. org.conscrypt.""");
+
+  private static final List<String> RELOCATED = words(".shaded. .repackaged. .relocated.");
+
+  /** Frameworks publish sample applications under their own names. */
+  private static final List<String> SAMPLES = words(".example. .examples. .sample. .samples.");
+
+  private static final Set<String> TOP_DOMAINS =
+      Set.copyOf(words("com org net edu gov dev info biz xyz"));
+
+  /** Second words that many owners share, as in {@code uk.co.acme} and {@code io.github.ann}. */
+  private static final Set<String> SHARED_DOMAINS =
+      Set.copyOf(words("co com org net gov edu ac github gitlab sf apache eclipse google"));
+
+  private Packages() {}
+
+  static List<String> words(String text) {
+    return List.of(text.split("\\s+"));
+  }
+
+  static boolean startsWithAny(String name, List<String> prefixes) {
+    for (String prefix : prefixes) {
+      if (name.startsWith(prefix)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  static boolean isPlatform(String className) {
+    return startsWithAny(className, PLATFORM);
+  }
+
+  /**
+   * Tells whether a class is known not to be the application's.
+   *
+   * @param home the {@link #owner} of the main class, which outranks a shorter entry of the list
+   */
+  static boolean isLibrary(String className, String home) {
+    if (isPlatform(className) || RELOCATED.stream().anyMatch(className::contains)) {
+      return true;
+    }
+    for (String prefix : BETWEEN) {
+      if (className.startsWith(prefix)) {
+        boolean atHome = home.length() > prefix.length() && className.startsWith(home);
+        return !atHome && SAMPLES.stream().noneMatch(className::contains);
+      }
+      if (isCopiedInto(className, prefix)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** A lone word such as {@code reactor} may well name a package of the application's. */
+  private static boolean isCopiedInto(String className, String prefix) {
+    int at = className.indexOf(prefix);
+    return at > 0 && className.charAt(at - 1) == '.' && prefix.indexOf('.') < prefix.length() - 1;
+  }
+
+  /**
+   * Returns the leading packages that name a class's owner, such as {@code com.acme.}; empty for
+   * the default package.
+   */
+  static String owner(String className) {
+    String[] words = className.split("\\.", 4);
+    int length = 1;
+    if (words.length > 2 && (words[0].length() == 2 || TOP_DOMAINS.contains(words[0]))) {
+      length = SHARED_DOMAINS.contains(words[1]) ? 3 : 2;
+    }
+    StringBuilder owner = new StringBuilder();
+    for (int i = 0; i < Math.min(length, words.length - 1); i++) {
+      owner.append(words[i]).append('.');
+    }
+    return owner.toString();
+  }
+}

@@ -1,0 +1,68 @@
+package dev.loopwatch.agent.inspect;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where time went. Every figure is in nanoseconds, only ever grows, is {@link #UNKNOWN} where the
+ * platform doesn't give it, and is read without a safepoint. Any thread may read them.
+ *
+ * <p>Making the first one takes tens of milliseconds, so the application's threads should not.
+ */
+public final class Clocks {
+  public static final long UNKNOWN = -1;
+
+  private final @Nullable Management management = Management.ifPresent();
+  private final Throttling throttling = Throttling.find(Path.of("/"));
+
+  /** Returns the kernel's number for the calling thread, or 0 if unknown. */
+  public static int currentTid() {
+    try {
+      Path task = Files.readSymbolicLink(Path.of("/proc/thread-self"));
+      return Integer.parseInt(task.getFileName().toString());
+    } catch (IOException | RuntimeException notLinux) {
+      return 0;
+    }
+  }
+
+  /** Returns the time that a living thread has spent on a core. */
+  public long cpu(Thread thread) {
+    return management == null ? UNKNOWN : management.cpuNanos(id(thread));
+  }
+
+  /** Returns the time that a thread has waited for a core. A wait counts once it is over. */
+  public long runQueue(int tid) {
+    if (tid == 0) {
+      return UNKNOWN;
+    }
+    try {
+      return runQueue(Files.readString(Path.of("/proc/self/task/" + tid + "/schedstat")));
+    } catch (IOException endedOrNotKept) {
+      return UNKNOWN;
+    }
+  }
+
+  /** The fields are time run, time queued and turns had. A kernel that keeps none prints zeros. */
+  static long runQueue(String schedstat) {
+    String[] fields = schedstat.strip().split(" ", -1);
+    return fields.length < 3 || fields[2].equals("0") ? UNKNOWN : Long.parseLong(fields[1]);
+  }
+
+  /** Returns the time for which collectors have stopped the process, in whole milliseconds. */
+  public long gcPauses() {
+    return management == null ? UNKNOWN : TimeUnit.MILLISECONDS.toNanos(management.gcPauseMillis());
+  }
+
+  /** Returns the time for which CPU limits have held the process back, summed over the cores. */
+  public long throttled() {
+    return throttling.nanos();
+  }
+
+  @SuppressWarnings("deprecation") // Java 17 has no threadId().
+  static long id(Thread thread) {
+    return thread.getId();
+  }
+}

@@ -1,0 +1,86 @@
+package dev.loopwatch.agent.inspect;
+
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
+import java.lang.management.ThreadMXBean;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The only class that touches the management modules, which a trimmed runtime may lack. */
+final class Management {
+  private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+  private final List<GarbageCollectorMXBean> pausingCollectors =
+      ManagementFactory.getGarbageCollectorMXBeans().stream()
+          // ZGC and Shenandoah report their concurrent work under this name.
+          .filter(collector -> !collector.getName().contains("Cycles"))
+          .toList();
+
+  private Management() {}
+
+  static @Nullable Management ifPresent() {
+    return hasModule("java.management") ? new Management() : null;
+  }
+
+  /** Returns a HotSpot option's value, if this JVM has the option and can tell. */
+  static Optional<String> vmOption(String name) {
+    if (!hasModule("jdk.management")) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.ofNullable(ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class))
+          .map(hotSpot -> hotSpot.getVMOption(name).getValue());
+    } catch (IllegalArgumentException noSuchOption) {
+      return Optional.empty();
+    }
+  }
+
+  private static boolean hasModule(String name) {
+    return ModuleLayer.boot().findModule(name).isPresent();
+  }
+
+  long cpuNanos(long threadId) {
+    return threads.isThreadCpuTimeSupported() ? threads.getThreadCpuTime(threadId) : -1;
+  }
+
+  long gcPauseMillis() {
+    long sum = 0;
+    for (GarbageCollectorMXBean collector : pausingCollectors) {
+      sum += Math.max(0, collector.getCollectionTime());
+    }
+    return sum;
+  }
+
+  long[] allThreadIds() {
+    return threads.getAllThreadIds();
+  }
+
+  /** Describes threads in the order given. Any depth but 0 stops them all at one safepoint. */
+  List<ThreadView> view(long[] ids, int depth) {
+    List<ThreadView> views = new ArrayList<>(ids.length);
+    for (ThreadInfo info : threads.getThreadInfo(ids, depth)) {
+      views.add(info == null ? ThreadView.ENDED : view(info));
+    }
+    return views;
+  }
+
+  private static ThreadView view(ThreadInfo info) {
+    String object = info.getLockInfo() == null ? null : info.getLockInfo().getClassName();
+    // A thread in Object.wait is given an owner too, whenever another holds that monitor.
+    boolean wantsLock =
+        info.getThreadState() == Thread.State.BLOCKED
+            || (object != null && object.endsWith("Sync"));
+    return new ThreadView(
+        info.getThreadName(),
+        info.getThreadState(),
+        info.isInNative(),
+        object != null,
+        wantsLock ? info.getLockOwnerId() : ThreadView.NOBODY,
+        wantsLock ? info.getLockOwnerName() : null,
+        info.getBlockedCount() + info.getWaitedCount(),
+        List.of(info.getStackTrace()));
+  }
+}

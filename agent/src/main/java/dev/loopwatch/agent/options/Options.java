@@ -1,5 +1,6 @@
 package dev.loopwatch.agent.options;
 
+import dev.loopwatch.export.Text;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
@@ -61,6 +62,22 @@ public final class Options {
         new Sources(arguments, properties, environment),
         properties.getOrDefault("user.home", "~"),
         workingDirectory);
+  }
+
+  /**
+   * Reads a duration as options are read, for the commands.
+   *
+   * @throws IllegalArgumentException with a message for the user
+   */
+  public static Duration parseDuration(String text) {
+    try {
+      Object nanos = Syntax.DURATION.read(Pair.unquote(text));
+      return Duration.ofNanos(Math.round((Double) Objects.requireNonNull(nanos)));
+    } catch (IllegalArgumentException invalid) {
+      throw new IllegalArgumentException(
+          "'" + Text.printable(text) + "' is not a duration with its unit, such as 250ms or 1.5s",
+          invalid);
+    }
   }
 
   /** Returns the description of every option, for a terminal. */

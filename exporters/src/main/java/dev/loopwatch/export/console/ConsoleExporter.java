@@ -154,10 +154,7 @@ public final class ConsoleExporter implements Exporter {
       unprintedAlerts++;
       return;
     }
-    // The message starts with the service's name, which its own log has no need of.
-    int afterService = alert.message().indexOf(": " + alert.rule() + " ");
-    String text = alert.message().substring(afterService < 0 ? 0 : afterService + 2);
-    print(List.of((alert.firing() ? "ALERT " : "RESOLVED ") + text));
+    print(List.of(AlertText.line(alert)));
   }
 
   private void summary(Stop stop) throws IOException {

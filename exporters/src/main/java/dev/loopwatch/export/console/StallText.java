@@ -11,21 +11,23 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Words one stall. */
-final class StallText {
+/**
+ * Words one stall. The lines hold the application's text: show them through {@link Text#printable}.
+ */
+public final class StallText {
   private static final int TOP_FRAMES = 3;
   private static final int CALLER_FRAMES = 2;
 
   private StallText() {}
 
   /** Returns the stall in one line. */
-  static String brief(Stall stall) {
+  public static String brief(Stall stall) {
     Culprit culprit = stall.culprit();
     return headline(stall) + (culprit == null ? "" : " at " + culprit.location());
   }
 
   /** Returns the headline, the culprit, the evidence and the advice. */
-  static List<String> full(Stall stall) {
+  public static List<String> full(Stall stall) {
     List<String> lines = new ArrayList<>();
     lines.add(headline(stall));
     Culprit culprit = stall.culprit();
@@ -48,7 +50,7 @@ final class StallText {
   }
 
   /** Returns the heaviest stack with the stall's cause, and that of a lock's owner, trimmed. */
-  static List<String> stacks(Stall stall) {
+  public static List<String> stacks(Stall stall) {
     List<String> lines = new ArrayList<>();
     // Without a culprit, a stack shows only code that happened to be running.
     if (stall.culprit() != null && !stall.stacks().isEmpty()) {

@@ -16,6 +16,7 @@
 
   <modules>
     <module>shop</module>
+    <module>bundled</module>
     <module>netty41-oldest</module>
     <module>netty41</module>
     <module>netty42</module>

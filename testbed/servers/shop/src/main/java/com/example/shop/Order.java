@@ -16,6 +16,8 @@ import java.util.concurrent.Executor;
  *   <li>{@code /task?fault=NAME} queues it as a task on the loop, and answers at once.
  *   <li>{@code /work?fault=NAME} runs it on the worker pool, where the framework has one.
  * </ul>
+ *
+ * <p>With {@code &announce}, the shop prints a line just before the fault starts.
  */
 public record Order(String path, Map<String, String> query) {
 
@@ -56,6 +58,9 @@ public record Order(String path, Map<String, String> query) {
   }
 
   private Reply runFault(Executor loop) {
+    if (query.containsKey("announce")) {
+      System.out.println("starting " + query.get("fault"));
+    }
     try {
       Faults.run(query.getOrDefault("fault", "none"), loop);
       return done();

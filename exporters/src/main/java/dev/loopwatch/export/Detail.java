@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param library true if no application frame was found, so that the culprit is library code
  * @param backtracking true for one runaway match, false for many quick ones
  * @param queue what starved the loop: {@code nextTick}, {@code microtask} or {@code task}
+ * @param unfinished true if the agent stopped during the stall, so that its end was not seen
  */
 public record Detail(
     @Nullable String call,
@@ -23,28 +24,31 @@ public record Detail(
     @Nullable Boolean deadlock,
     @Nullable Long depth,
     @Nullable String queue,
-    @Nullable Long callbacks) {
+    @Nullable Long callbacks,
+    @Nullable Boolean unfinished) {
 
   public static final Detail NONE =
-      new Detail(null, null, null, null, null, null, null, null, null, null, null);
+      new Detail(null, null, null, null, null, null, null, null, null, null, null, null);
 
   public static Detail regex(
       @Nullable String pattern, @Nullable Integer inputLength, @Nullable Boolean backtracking) {
     return new Detail(
-        null, null, pattern, inputLength, backtracking, null, null, null, null, null, null);
+        null, null, pattern, inputLength, backtracking, null, null, null, null, null, null, null);
   }
 
   public static Detail lock(
       @Nullable String owner, @Nullable List<String> ownerStack, boolean deadlock) {
-    return new Detail(null, null, null, null, null, owner, ownerStack, deadlock, null, null, null);
+    return new Detail(
+        null, null, null, null, null, owner, ownerStack, deadlock, null, null, null, null);
   }
 
   public static Detail starvation(long depth, String queue, long callbacks) {
-    return new Detail(null, null, null, null, null, null, null, null, depth, queue, callbacks);
+    return new Detail(
+        null, null, null, null, null, null, null, null, depth, queue, callbacks, null);
   }
 
   public static Detail flood(long callbacks) {
-    return new Detail(null, null, null, null, null, null, null, null, null, null, callbacks);
+    return new Detail(null, null, null, null, null, null, null, null, null, null, callbacks, null);
   }
 
   /** Returns this detail with what is known of the culprit's frame. */
@@ -60,6 +64,24 @@ public record Detail(
         deadlock,
         depth,
         queue,
-        callbacks);
+        callbacks,
+        unfinished);
+  }
+
+  /** Returns this detail for a stall that still went on when the agent stopped. */
+  public Detail asUnfinished() {
+    return new Detail(
+        call,
+        library,
+        pattern,
+        inputLength,
+        backtracking,
+        lockOwner,
+        ownerStack,
+        deadlock,
+        depth,
+        queue,
+        callbacks,
+        true);
   }
 }

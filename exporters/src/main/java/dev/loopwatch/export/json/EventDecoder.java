@@ -191,7 +191,8 @@ final class EventDecoder {
         flag(node, "deadlock"),
         node.hasNonNull("depth") ? node.path("depth").asLong() : null,
         text(node, "queue"),
-        node.hasNonNull("callbacks") ? node.path("callbacks").asLong() : null);
+        node.hasNonNull("callbacks") ? node.path("callbacks").asLong() : null,
+        flag(node, "unfinished"));
   }
 
   private static Summary summary(JsonNode node) {

@@ -175,10 +175,11 @@ final class EventEncoder {
         .put("depth", detail.depth())
         .put("queue", detail.queue())
         .put("callbacks", detail.callbacks())
+        .put("unfinished", detail.unfinished())
         .removeNulls();
   }
 
-  private static ObjectNode summary(Summary summary) {
+  static ObjectNode summary(Summary summary) {
     return NODES
         .objectNode()
         .put("count", summary.count())

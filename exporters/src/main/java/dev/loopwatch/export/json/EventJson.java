@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.loopwatch.export.Event;
+import dev.loopwatch.export.Summary;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -32,6 +33,11 @@ public final class EventJson {
   /** Returns a new tree, in which a field that has no value is left out. */
   public static ObjectNode toJson(Event event) {
     return EventEncoder.encode(event);
+  }
+
+  /** Returns a summary as events hold it: its figures, and its histogram. */
+  public static ObjectNode toJson(Summary summary) {
+    return EventEncoder.summary(summary);
   }
 
   /** Returns the event as one line, with no line feed. */

@@ -1,0 +1,144 @@
+package dev.loopwatch.export.recording;
+
+import java.io.BufferedInputStream;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+
+/** Turns the paths that a user gave into the files to read: each once, and rotated ones first. */
+public final class RecordingFiles {
+  /** The name that stands for standard input. */
+  static final Path STDIN = Path.of("-");
+
+  private static final Pattern RECORDING = Pattern.compile(".*\\.jsonl(\\.\\d+)?(\\.gz)?");
+  private static final Pattern SUFFIX = Pattern.compile("(\\.\\d{1,9})?(\\.gz)?$");
+  private static final int HEAD_BYTES = 4096;
+
+  private RecordingFiles() {}
+
+  /** Returns the paths, with each directory replaced by the recordings in it. */
+  public static List<Path> expand(List<Path> paths) throws RecordingException {
+    List<Path> files = new ArrayList<>();
+    for (Path path : paths) {
+      if (Files.isDirectory(path)) {
+        files.addAll(recordingsIn(path));
+      } else if (path.equals(STDIN) || Files.isReadable(path)) {
+        files.add(path);
+      } else {
+        throw new RecordingException(
+            path + (Files.notExists(path) ? " does not exist." : " can't be read."));
+      }
+    }
+    files.sort(
+        Comparator.comparing(RecordingFiles::baseName)
+            .thenComparing(RecordingFiles::rotation, Comparator.reverseOrder()));
+    return files;
+  }
+
+  /** Leaves out each file that another one begins with, such as a copy or its gzip. */
+  static List<Path> withoutCopies(List<Path> files, Consumer<String> notes) {
+    List<Path> kept = new ArrayList<>(files);
+    List<byte[]> heads = new ArrayList<>(files.stream().map(RecordingFiles::head).toList());
+    for (int copy = kept.size() - 1; copy >= 0; copy--) {
+      for (int other = 0; other < kept.size() && heads.get(copy).length > 0; other++) {
+        if (other != copy
+            && startsWith(heads.get(other), heads.get(copy))
+            && startsWith(kept.get(other), kept.get(copy))) {
+          notes.accept(
+              "Left out "
+                  + name(kept.get(copy))
+                  + ": all of it is in "
+                  + name(kept.get(other))
+                  + ".");
+          kept.remove(copy);
+          heads.remove(copy);
+          break;
+        }
+      }
+    }
+    return kept;
+  }
+
+  /** Returns the name for a report, which is shared and so tells nothing of directories. */
+  static String name(Path file) {
+    return file.equals(STDIN) ? "standard input" : String.valueOf(file.getFileName());
+  }
+
+  /** A FileInputStream, because on Java 17 the streams of {@code Files} try to seek in a pipe. */
+  static InputStream open(Path file) throws IOException {
+    return file.equals(STDIN) ? System.in : new FileInputStream(file.toFile());
+  }
+
+  static InputStream unzipped(InputStream raw) throws IOException {
+    InputStream in = new BufferedInputStream(raw);
+    in.mark(2);
+    boolean gzip = (in.read() | in.read() << 8) == GZIPInputStream.GZIP_MAGIC;
+    in.reset();
+    return gzip ? new GZIPInputStream(in, 1 << 16) : in;
+  }
+
+  private static List<Path> recordingsIn(Path directory) throws RecordingException {
+    try (Stream<Path> entries = Files.list(directory)) {
+      List<Path> found =
+          entries.filter(file -> RECORDING.matcher(name(file)).matches()).sorted().toList();
+      if (found.isEmpty()) {
+        throw new RecordingException(directory + " is a directory with no .jsonl file in it.");
+      }
+      return found;
+    } catch (IOException failure) {
+      throw new RecordingException(directory + " can't be read: " + Reasons.of(failure) + ".");
+    }
+  }
+
+  private static String baseName(Path file) {
+    return SUFFIX.matcher(file.toString()).replaceFirst("");
+  }
+
+  private static int rotation(Path file) {
+    String digits = file.toString().substring(baseName(file).length()).replaceAll("\\D", "");
+    return digits.isEmpty() ? 0 : Integer.parseInt(digits);
+  }
+
+  /** Returns nothing for a pipe, which can be read only once. */
+  private static byte[] head(Path file) {
+    if (file.equals(STDIN) || !Files.isRegularFile(file)) {
+      return new byte[0];
+    }
+    try (InputStream raw = open(file);
+        InputStream in = unzipped(raw)) {
+      return in.readNBytes(HEAD_BYTES);
+    } catch (IOException toldWhenItIsRead) {
+      return new byte[0];
+    }
+  }
+
+  private static boolean startsWith(Path whole, Path part) {
+    try (InputStream rawWhole = open(whole);
+        InputStream rawPart = open(part);
+        InputStream wholeIn = unzipped(rawWhole);
+        InputStream partIn = unzipped(rawPart)) {
+      byte[] chunk;
+      do {
+        chunk = partIn.readNBytes(1 << 16);
+      } while (chunk.length > 0 && Arrays.equals(chunk, wholeIn.readNBytes(chunk.length)));
+      return chunk.length == 0;
+    } catch (IOException toldWhenItIsRead) {
+      return false;
+    }
+  }
+
+  private static boolean startsWith(byte[] whole, byte[] part) {
+    return whole.length >= part.length
+        && Arrays.equals(whole, 0, part.length, part, 0, part.length);
+  }
+}

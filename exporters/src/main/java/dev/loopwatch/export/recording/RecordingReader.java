@@ -1,0 +1,248 @@
+package dev.loopwatch.export.recording;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.loopwatch.export.Event;
+import dev.loopwatch.export.Start;
+import dev.loopwatch.export.json.EventJson;
+import java.io.EOFException;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleConsumer;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+
+/** Streams the events of recordings, each with the number of the run that wrote it. */
+public final class RecordingReader {
+  static final int MAX_RUNS = 20_000;
+
+  /** A file with this many bad lines before its first event is something else. */
+  private static final int MAX_LEADING_BAD_LINES = 20;
+
+  /** Receives events. A run is one agent from start to stop, and runs are numbered from 0. */
+  @FunctionalInterface
+  public interface Listener {
+    void accept(int run, Event event);
+  }
+
+  /**
+   * What was read.
+   *
+   * @param skippedLines lines that were damaged or of an unknown type
+   * @param notes a sentence on each thing that was passed over
+   */
+  public record Result(List<String> files, long skippedLines, List<String> notes) {}
+
+  private final Listener listener;
+  private final DoubleConsumer progress;
+  private final Map<String, Integer> runs = new HashMap<>();
+  private final List<String> notes = new ArrayList<>();
+  private long skippedLines;
+  private long totalBytes;
+  private long readBytes;
+
+  private RecordingReader(Listener listener, DoubleConsumer progress) {
+    this.listener = listener;
+    this.progress = progress;
+  }
+
+  /**
+   * Reads files, and the recordings in directories.
+   *
+   * @param progress told the share of all bytes that is read, from 0 to 1
+   */
+  public static Result read(List<Path> paths, Listener listener, DoubleConsumer progress)
+      throws RecordingException {
+    return new RecordingReader(listener, progress).readAll(RecordingFiles.expand(paths));
+  }
+
+  private Result readAll(List<Path> given) throws RecordingException {
+    List<Path> files = RecordingFiles.withoutCopies(given, notes::add);
+    totalBytes = files.stream().mapToLong(file -> file.toFile().length()).sum();
+    for (Path file : files) {
+      new OneFile(file).read();
+    }
+    if (runs.isEmpty()) {
+      throw new RecordingException(
+          files.size() == 1
+              ? files.get(0) + " is not a loopwatch recording: it holds no event."
+              : "None of the files is a loopwatch recording: they hold no event.");
+    }
+    return new Result(files.stream().map(RecordingFiles::name).toList(), skippedLines, notes);
+  }
+
+  private int run(String identity) throws RecordingException {
+    int run = runs.computeIfAbsent(identity, unused -> runs.size());
+    if (run >= MAX_RUNS) {
+      throw new RecordingException(
+          "The recordings hold more than " + MAX_RUNS + " processes: report on fewer at a time.");
+    }
+    return run;
+  }
+
+  private final class OneFile {
+    private final Path file;
+    private final String name;
+    private final Map<String, Integer> sources = new HashMap<>();
+    private int latestRun = -1;
+    private long lineNumber;
+    private long damaged;
+    private long unknown;
+    private String firstDamage = "";
+    private boolean beginsLikeRecording;
+
+    OneFile(Path file) {
+      this.file = file;
+      this.name = RecordingFiles.name(file);
+    }
+
+    void read() throws RecordingException {
+      try (InputStream raw = RecordingFiles.open(file);
+          InputStream in = RecordingFiles.unzipped(new Counted(raw))) {
+        Lines lines = new Lines(in, RecordingExporter.MAX_LINE_BYTES);
+        while (lines.next()) {
+          lineNumber++;
+          readLine(lines);
+        }
+      } catch (EOFException | ZipException cut) {
+        damage(lineNumber + 1, "the gzip data is cut short or damaged there, and the rest is lost");
+      } catch (IOException failure) {
+        throw new RecordingException(file + " can't be read: " + Reasons.of(failure) + ".");
+      }
+      // A kill or a full disk can leave a file with nothing, or half of its first line.
+      if (latestRun < 0 && damaged + unknown > (beginsLikeRecording ? 1 : 0)) {
+        throw notARecording();
+      }
+      tellWhatWasSkipped();
+    }
+
+    private void readLine(Lines line) throws RecordingException {
+      if (line.length() > RecordingExporter.MAX_LINE_BYTES) {
+        throw new RecordingException(
+            "Line %s of %s is longer than %s MB, the limit for a line of a recording."
+                .formatted(lineNumber, file, RecordingExporter.MAX_LINE_BYTES >> 20));
+      }
+      if (lineNumber == 1) {
+        beginsLikeRecording = beginsLikeRecording(line);
+      }
+      Event event;
+      JsonNode json;
+      try {
+        json = EventJson.parse(line.buffer(), line.start(), line.length());
+        if (json.isMissingNode()) {
+          return;
+        }
+        checkFormat(json);
+        event = EventJson.fromJson(json);
+      } catch (IllegalArgumentException bad) {
+        damage(lineNumber, bad.getMessage());
+        return;
+      }
+      if (event == null) {
+        unknown++;
+        giveUpIfForeign();
+      } else {
+        listener.accept(runOf(event, json.path(RecordingExporter.SOURCE).asText()), event);
+      }
+    }
+
+    private void checkFormat(JsonNode json) throws RecordingException {
+      if (!json.path("type").asText().equals("start")) {
+        return;
+      }
+      JsonNode format = json.path("format");
+      if (format.asDouble() > EventJson.FORMAT) {
+        throw new RecordingException(
+            "%s is in format %s, and this loopwatch reads format %s: use a newer loopwatch."
+                .formatted(file, format.asText(), EventJson.FORMAT));
+      }
+      if (format.asDouble() != EventJson.FORMAT) {
+        throw new IllegalArgumentException("it has no valid \"format\"");
+      }
+    }
+
+    private int runOf(Event event, String source) throws RecordingException {
+      if (event instanceof Start start) {
+        latestRun = run(start.time() + " " + start.pid() + " " + start.host().hashCode());
+        sources.put(source, latestRun);
+      } else if (!sources.containsKey(source)) {
+        if (source.isEmpty() && latestRun >= 0) {
+          return latestRun;
+        }
+        notes.add("Line " + lineNumber + " of " + name + " is of a process with no start line.");
+        latestRun = run(file + " " + source);
+        sources.put(source, latestRun);
+      }
+      return sources.getOrDefault(source, latestRun);
+    }
+
+    private void damage(long line, @Nullable String reason) throws RecordingException {
+      if (damaged++ == 0) {
+        firstDamage = "line " + line + ": " + reason;
+      }
+      giveUpIfForeign();
+    }
+
+    private void giveUpIfForeign() throws RecordingException {
+      if (latestRun < 0 && damaged + unknown > MAX_LEADING_BAD_LINES) {
+        throw notARecording();
+      }
+    }
+
+    private RecordingException notARecording() {
+      return new RecordingException(
+          file
+              + " is not a loopwatch recording, which is JSON Lines in UTF-8 and begins with a start"
+              + " event.");
+    }
+
+    private void tellWhatWasSkipped() {
+      skippedLines += damaged + unknown;
+      if (damaged > 0) {
+        notes.add(
+            damaged == 1
+                ? "Skipped 1 line of " + name + " (" + firstDamage + ")."
+                : "Skipped " + damaged + " lines of " + name + " (first " + firstDamage + ").");
+      } else if (latestRun < 0) {
+        notes.add(name + " is empty.");
+      }
+      if (unknown > 0) {
+        notes.add(
+            "Skipped %s %s of an unknown type in %s."
+                .formatted(unknown, unknown == 1 ? "line" : "lines", name));
+      }
+    }
+
+    private static boolean beginsLikeRecording(Lines line) {
+      String opening = "{\"type\":\"start\"";
+      for (int i = 0; i < Math.min(opening.length(), line.length()); i++) {
+        if (line.buffer()[line.start() + i] != opening.charAt(i)) {
+          return false;
+        }
+      }
+      return line.length() > 0;
+    }
+  }
+
+  /** Counts bytes as they are on disk, since only those have a known total. */
+  private final class Counted extends FilterInputStream {
+    Counted(InputStream in) {
+      super(in);
+    }
+
+    @Override
+    public int read(byte[] bytes, int offset, int length) throws IOException {
+      int read = in.read(bytes, offset, length);
+      if (read > 0 && totalBytes > 0) {
+        readBytes += read;
+        progress.accept(Math.min(1, (double) readBytes / totalBytes));
+      }
+      return read;
+    }
+  }
+}

@@ -91,6 +91,13 @@
             <configuration>
               <outputFile>${project.build.directory}/private-classes.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <relocations>
+                <!-- Every class loader and module can see java.lang, so the bridge lives there. -->
+                <relocation>
+                  <pattern>dev.loopwatch.agent.launch.Bridge</pattern>
+                  <shadedPattern>java.lang.LoopwatchBridge</shadedPattern>
+                </relocation>
+              </relocations>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
               </transformers>
@@ -149,6 +156,7 @@
                     <attribute name="Implementation-Version" value="${project.version}"/>
                   </manifest>
                   <fileset dir="${project.build.directory}/entry-classes"/>
+                  <fileset dir="${project.build.outputDirectory}" includes="**/launch/PrivateLoader*"/>
                   <fileset dir="${project.build.directory}/private-classes"/>
                 </jar>
               </target>

@@ -1,7 +1,7 @@
 package dev.loopwatch.export;
 
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -18,7 +18,7 @@ public final class Health {
   private final AtomicLong errors = new AtomicLong();
   private final AtomicLong dropped = new AtomicLong();
   private final Map<String, AtomicLong> counts = new ConcurrentHashMap<>();
-  private final Set<String> told = ConcurrentHashMap.newKeySet();
+  private final Map<String, String> told = new ConcurrentHashMap<>();
 
   public Health(Consumer<Notice> console) {
     this.console = console;
@@ -47,9 +47,14 @@ public final class Health {
 
   /** Shows {@code message} unless one was already shown under {@code key}. */
   public void tellOnce(String key, String message) {
-    if (told.size() < MAX_KINDS && told.add(key)) {
+    if (told.size() < MAX_KINDS && told.putIfAbsent(key, message) == null) {
       console.accept(new Notice(message));
     }
+  }
+
+  /** Returns the sentences that have been shown. */
+  public List<String> notices() {
+    return told.values().stream().sorted().toList();
   }
 
   public long errors() {

@@ -1,6 +1,9 @@
 package dev.loopwatch.export;
 
-/** Makes the agent's threads. */
+import java.util.Arrays;
+import java.util.List;
+
+/** Makes the agent's threads, and finds the application's. */
 public final class Threads {
   private Threads() {}
 
@@ -14,6 +17,13 @@ public final class Threads {
     thread.setContextClassLoader(Threads.class.getClassLoader());
     thread.setUncaughtExceptionHandler((failed, failure) -> health.error(name, failure));
     return thread;
+  }
+
+  /** Returns every live platform thread, with no safepoint. */
+  public static List<Thread> all() {
+    ThreadGroup root = rootGroup();
+    Thread[] threads = new Thread[root.activeCount() * 2 + 16];
+    return Arrays.asList(threads).subList(0, root.enumerate(threads));
   }
 
   /** An application may interrupt or wait for every thread of its own group. */

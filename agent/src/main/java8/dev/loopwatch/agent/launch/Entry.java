@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * So it holds no state, and the names that it calls never change.
  */
 public final class Entry {
+  private static final String LOADER = "dev.loopwatch.agent.launch.PrivateLoader";
   private static final String STARTUP = "dev.loopwatch.agent.Startup";
   private static final String COMMANDS = "dev.loopwatch.agent.cli.Commands";
 
@@ -51,7 +52,7 @@ public final class Entry {
     if (!supportedJvm()) {
       System.exit(1);
     }
-    ClassLoader loader = new PrivateLoader(ownJar());
+    ClassLoader loader = privateLoader(ownJar());
     Thread.currentThread().setContextClassLoader(loader);
     loader.loadClass(COMMANDS).getMethod("main", String[].class).invoke(null, (Object) arguments);
   }
@@ -59,11 +60,19 @@ public final class Entry {
   private static void start(
       File jar, String method, String argument, Instrumentation instrumentation) throws Exception {
     if (supportedJvm()) {
-      new PrivateLoader(jar)
+      privateLoader(jar)
           .loadClass(STARTUP)
           .getMethod(method, String.class, Instrumentation.class)
           .invoke(null, argument, instrumentation);
     }
+  }
+
+  /** By reflection, because this class alone is compiled for Java 8. */
+  private static ClassLoader privateLoader(File jar) throws ReflectiveOperationException {
+    return Class.forName(LOADER)
+        .asSubclass(ClassLoader.class)
+        .getDeclaredConstructor(File.class)
+        .newInstance(jar);
   }
 
   private static boolean supportedJvm() {

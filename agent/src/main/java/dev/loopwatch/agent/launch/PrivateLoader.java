@@ -1,6 +1,5 @@
 package dev.loopwatch.agent.launch;
 
-import java.io.DataInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,9 +33,8 @@ final class PrivateLoader extends ClassLoader {
   private final ZipFile jar;
   private final ProtectionDomain domain;
 
-  PrivateLoader(File file) throws IOException, ReflectiveOperationException {
-    // By reflection, because this class is compiled for Java 8.
-    super((ClassLoader) ClassLoader.class.getMethod("getPlatformClassLoader").invoke(null));
+  PrivateLoader(File file) throws IOException {
+    super("loopwatch-agent", getPlatformClassLoader());
     jar = new ZipFile(file);
     domain = new ProtectionDomain(new CodeSource(file.toURI().toURL(), (Certificate[]) null), null);
   }
@@ -47,13 +45,12 @@ final class PrivateLoader extends ClassLoader {
     if (entry == null) {
       throw new ClassNotFoundException(name);
     }
-    byte[] bytes = new byte[(int) entry.getSize()];
-    try (DataInputStream in = new DataInputStream(jar.getInputStream(entry))) {
-      in.readFully(bytes);
+    try (InputStream in = jar.getInputStream(entry)) {
+      byte[] bytes = in.readAllBytes();
+      return defineClass(name, bytes, 0, bytes.length, domain);
     } catch (IOException failure) {
       throw new ClassNotFoundException(name, failure);
     }
-    return defineClass(name, bytes, 0, bytes.length, domain);
   }
 
   @Override

@@ -1,0 +1,99 @@
+package dev.loopwatch.agent;
+
+import dev.loopwatch.export.Event;
+import dev.loopwatch.export.ExportQueue;
+import dev.loopwatch.export.Exporter;
+import dev.loopwatch.export.Health;
+import dev.loopwatch.export.Start;
+import dev.loopwatch.export.Stop;
+import dev.loopwatch.export.console.ConsoleExporter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+
+/** Hands each event to every exporter's queue. Any thread may publish, and that never blocks. */
+final class Outputs {
+  /** With the waits around it, this keeps a shutdown within two seconds. */
+  private static final long FLUSH_NANOS = TimeUnit.MILLISECONDS.toNanos(1400);
+
+  private static final long LAST_WORDS_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
+  private final Start start;
+  private final Health health = new Health(this::toConsole);
+  private final ExportQueue console;
+  private final List<ExportQueue> others = new CopyOnWriteArrayList<>();
+  private boolean closed;
+
+  Outputs(Start start, boolean showStalls) {
+    this.start = start;
+    // Not System.err: the application may hold its lock, or have pointed it at a logger.
+    this.console =
+        new ExportQueue(
+            "console",
+            health,
+            () -> new ConsoleExporter(new FileOutputStream(FileDescriptor.err), showStalls));
+    console.offer(start);
+  }
+
+  Health health() {
+    return health;
+  }
+
+  void start() {
+    console.start();
+  }
+
+  /** Starts a further exporter. Closing the result flushes and ends it. */
+  synchronized AutoCloseable add(String name, Callable<? extends Exporter> factory) {
+    if (closed) {
+      throw new IllegalStateException("the agent is stopping");
+    }
+    ExportQueue queue = new ExportQueue(name, health, factory);
+    queue.offer(start);
+    others.add(queue);
+    queue.start();
+    return () -> {
+      if (others.remove(queue)) {
+        queue.offer(stopEvent());
+        queue.beginClose();
+        queue.awaitClose(System.nanoTime() + FLUSH_NANOS);
+      }
+    };
+  }
+
+  void publish(Event event) {
+    toConsole(event);
+    for (ExportQueue queue : others) {
+      queue.offer(event);
+    }
+  }
+
+  /**
+   * Flushes all exporters side by side, and the console last, so that it can tell of the others.
+   */
+  void close(long stopBegan) throws InterruptedException {
+    synchronized (this) {
+      closed = true;
+    }
+    publish(stopEvent());
+    others.forEach(ExportQueue::beginClose);
+    long deadline = Math.max(stopBegan + FLUSH_NANOS, System.nanoTime() + LAST_WORDS_NANOS);
+    for (ExportQueue queue : others) {
+      queue.awaitClose(deadline);
+    }
+    console.beginClose();
+    console.awaitClose(deadline + LAST_WORDS_NANOS);
+  }
+
+  private void toConsole(Event event) {
+    console.offer(event);
+  }
+
+  private Stop stopEvent() {
+    return new Stop(Instant.now(), health.dropped(), health.errors());
+  }
+}

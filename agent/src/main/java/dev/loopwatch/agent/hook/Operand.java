@@ -1,0 +1,26 @@
+package dev.loopwatch.agent.hook;
+
+import java.util.List;
+
+/** Something that a hooked method has at hand and passes to the bridge. None can throw. */
+sealed interface Operand {
+  Operand NONE = new None();
+  Operand THIS = new This();
+
+  /** Null as a subject, and zero as a value. */
+  record None() implements Operand {}
+
+  record This() implements Operand {}
+
+  /** The method's argument at {@code index}, counted from 0. */
+  record Argument(int index) implements Operand {}
+
+  /** An instance field that the hooked class itself declares. */
+  record Field(String name) implements Operand {}
+
+  /** A value with the ordinal of an enum constant, which must not be null, in its lowest byte. */
+  record Tagged(Operand value, Operand enumConstant) implements Operand {}
+
+  /** An {@code Object[]} of subjects, with numbers as {@code Long}. It allocates: not for loops. */
+  record Array(List<Operand> items) implements Operand {}
+}

@@ -1,0 +1,16 @@
+package dev.loopwatch.agent.watch;
+
+import dev.loopwatch.export.Phase;
+
+/** A callback as reports name it, and how long it ran. */
+record Callback(Phase phase, String name, long nanos) {
+  private static final String LAMBDA = "$$Lambda";
+
+  static Callback of(Phase phase, Class<?> type, long nanos) {
+    // What follows in a lambda's name is a counter and an address, which differ in each run.
+    String name = type.getName();
+    int lambda = name.indexOf(LAMBDA);
+    return new Callback(
+        phase, lambda < 0 ? name : name.substring(0, lambda + LAMBDA.length()), nanos);
+  }
+}

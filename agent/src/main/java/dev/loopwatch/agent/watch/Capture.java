@@ -1,0 +1,55 @@
+package dev.loopwatch.agent.watch;
+
+import dev.loopwatch.agent.diagnose.Sample;
+import dev.loopwatch.agent.diagnose.Snapshot;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A snapshot of a loop that was complete at the instant {@code time}. */
+record Capture(
+    long time, Snapshot snapshot, @Nullable Callback callback, Sample.@Nullable Match match) {
+  static final int MAX_PER_STALL = 64;
+
+  /** Brings a list, oldest first, within the limit by dropping where captures are densest. */
+  static void thinOut(List<Capture> captures) {
+    while (captures.size() > MAX_PER_STALL) {
+      int densest = 1;
+      for (int i = 2; i < captures.size() - 1; i++) {
+        if (room(captures, i) < room(captures, densest)) {
+          densest = i;
+        }
+      }
+      captures.remove(densest);
+    }
+  }
+
+  /**
+   * Lets each capture stand for the time that is nearer to it than to another.
+   *
+   * @param runningNanos what the weights add up to: the stall less the pauses in it
+   */
+  static List<Sample> weigh(List<Capture> captures, long start, long end, long runningNanos) {
+    List<Sample> samples = new ArrayList<>();
+    double scale = (double) runningNanos / (end - start);
+    long from = start;
+    for (int i = 0; i < captures.size(); i++) {
+      Capture capture = captures.get(i);
+      long to = i + 1 == captures.size() ? end : (capture.time + captures.get(i + 1).time) / 2;
+      Callback callback = capture.callback;
+      samples.add(
+          new Sample(
+              Math.round((to - from) * scale),
+              capture.snapshot,
+              callback == null ? null : callback.phase(),
+              callback == null ? null : callback.name(),
+              capture.match));
+      from = to;
+    }
+    return samples;
+  }
+
+  private static long room(List<Capture> captures, int index) {
+    return captures.get(index + 1).time - captures.get(index - 1).time;
+  }
+}

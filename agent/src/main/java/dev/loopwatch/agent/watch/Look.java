@@ -1,0 +1,24 @@
+package dev.loopwatch.agent.watch;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of the watchdog's looks at all loops.
+ *
+ * @param samples how many samples of delay are due: one as a rule, more after the watchdog was late
+ * @param sampleWeight for how many each counts, which bounds the work after a pause of hours
+ * @param pause the pause since the previous look
+ */
+record Look(
+    long now,
+    int samples,
+    long sampleWeight,
+    long resolution,
+    @Nullable Pause pause,
+    Iterable<Pause> recentPauses) {
+
+  /** Returns the instant of a sample, counting back from now. */
+  long sampleInstant(int index) {
+    return now - index * sampleWeight * resolution;
+  }
+}

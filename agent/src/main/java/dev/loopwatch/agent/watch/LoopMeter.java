@@ -1,0 +1,91 @@
+package dev.loopwatch.agent.watch;
+
+import dev.loopwatch.export.Interval;
+import dev.loopwatch.export.Phase;
+import dev.loopwatch.export.Summary;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.Map;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers one loop's figures for the current interval. */
+final class LoopMeter {
+  private static final Phase[] PHASES = Phase.values();
+
+  private final LoopState loop;
+
+  // Most samples of most loops are zero, and an idle loop never needs the histogram.
+  private long zeros;
+  private @Nullable Histogram delays;
+  private long longestDelay;
+
+  private long start;
+  private long activeBefore;
+
+  LoopMeter(LoopState loop) {
+    this.loop = loop;
+    this.start = loop.foundAt();
+  }
+
+  void recordDelay(long nanos, long samples) {
+    if (nanos <= 0) {
+      zeros += samples;
+      return;
+    }
+    if (delays == null) {
+      delays = new Histogram(Summary.DIGITS);
+    }
+    delays.recordValueWithCount(nanos / 1000, samples);
+    raiseMaximum(nanos);
+  }
+
+  void raiseMaximum(long nanos) {
+    longestDelay = Math.max(longestDelay, nanos);
+  }
+
+  /** Ends the interval at {@code now}, which is {@code wallNow}, and begins the next. */
+  Interval close(long now, Instant wallNow, Histogram scratch) {
+    long nanos = Math.max(1, now - start);
+    long active = Math.min(nanos, Math.max(0, loop.activeNanos(now) - activeBefore));
+    Interval interval =
+        new Interval(
+            wallNow.minusNanos(nanos),
+            nanos / 1e6,
+            loop.name(),
+            loop.framework(),
+            takeDelay(),
+            takeCallbacks(scratch),
+            (double) active / nanos,
+            loop.takeDeepestTick());
+    start = now;
+    activeBefore += active;
+    return interval;
+  }
+
+  private Summary takeDelay() {
+    Summary summary = Summary.ofZeros(zeros);
+    if (delays != null && delays.getTotalCount() > 0) {
+      summary = summary.plus(Summary.of(delays));
+      delays.reset();
+    }
+    long longest = Math.max(longestDelay, loop.takeLongestAway());
+    zeros = 0;
+    longestDelay = 0;
+    return summary.withMaxMicros(longest / 1000);
+  }
+
+  private Map<Phase, Summary> takeCallbacks(Histogram scratch) {
+    Map<Phase, Summary> callbacks = null;
+    for (Phase phase : PHASES) {
+      DurationCounts counts = loop.durations(phase);
+      Summary summary = counts == null ? Summary.EMPTY : counts.take(scratch);
+      if (summary.count() > 0) {
+        callbacks = callbacks == null ? new EnumMap<>(Phase.class) : callbacks;
+        callbacks.put(phase, summary);
+      }
+    }
+    return callbacks == null ? Map.of() : Collections.unmodifiableMap(callbacks);
+  }
+}

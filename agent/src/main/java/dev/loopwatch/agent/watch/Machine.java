@@ -1,0 +1,64 @@
+package dev.loopwatch.agent.watch;
+
+import dev.loopwatch.agent.inspect.Clocks;
+import java.time.Instant;
+
+/**
+ * The clocks that the watchdog reads. Counts are cumulative nanoseconds, or negative if unknown.
+ */
+interface Machine {
+  Instant wallClock();
+
+  long cpu(Thread thread);
+
+  long runQueue(int tid);
+
+  /** Returns how long the watchdog's own thread has waited for a core. */
+  long ownRunQueue();
+
+  long gcPauses();
+
+  long throttled();
+
+  /** Returns the real clocks. The watchdog's thread must call it. */
+  static Machine real() {
+    Clocks clocks = new Clocks();
+    int ownTid = Clocks.currentTid();
+    return new Machine() {
+      @Override
+      public Instant wallClock() {
+        return Instant.now();
+      }
+
+      @Override
+      public long cpu(Thread thread) {
+        return clocks.cpu(thread);
+      }
+
+      @Override
+      public long runQueue(int tid) {
+        return clocks.runQueue(tid);
+      }
+
+      @Override
+      public long ownRunQueue() {
+        return clocks.runQueue(ownTid);
+      }
+
+      @Override
+      public long gcPauses() {
+        return clocks.gcPauses();
+      }
+
+      @Override
+      public long throttled() {
+        return clocks.throttled();
+      }
+    };
+  }
+
+  /** Returns the growth of a count, or -1 if either reading is unknown. */
+  static long growth(long before, long after) {
+    return before < 0 || after < 0 ? -1 : Math.max(0, after - before);
+  }
+}

@@ -1,0 +1,84 @@
+package dev.loopwatch.agent.watch;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.LongBinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the times when the whole process stood still.
+ *
+ * <p>The collectors report theirs. Any other shows only as a late watchdog, which proves nothing by
+ * itself: what it waited for a core is taken off, and so is any time in which a loop ran.
+ */
+final class PauseDetector {
+  private static final long NOTABLY_LATE_NANOS = 2_000_000;
+  private static final long BASELINE_NANOS = 1_000_000_000;
+  private static final int REMEMBERED = 32;
+
+  private final Machine machine;
+  private final long step;
+  private final Deque<Pause> recent = new ArrayDeque<>();
+  private long gcPauses;
+
+  // These cost a file read each, so they are taken only when they may have moved much.
+  private long runQueue;
+  private long throttled;
+  private long baselineAt;
+
+  PauseDetector(Machine machine, long step, long now) {
+    this.machine = machine;
+    this.step = step;
+    this.gcPauses = machine.gcPauses();
+    takeBaseline(now);
+  }
+
+  /**
+   * Returns the pause since the previous look, if there was one.
+   *
+   * @param due when the watchdog should have woken
+   * @param stillness how long, at most, every loop stood still between two instants
+   */
+  @Nullable Pause check(long previous, long due, long now, LongBinaryOperator stillness) {
+    long gcBefore = gcPauses;
+    gcPauses = machine.gcPauses();
+    long gc = Math.min(Math.max(0, Machine.growth(gcBefore, gcPauses)), now - previous);
+    long other = 0;
+    if (now - previous - step >= NOTABLY_LATE_NANOS || now - baselineAt >= BASELINE_NANOS) {
+      long stopped = now - due - takeBaseline(now);
+      if (stopped - gc >= step) {
+        other = Math.min(stopped, stillness.applyAsLong(due, now)) - gc;
+      }
+    }
+    long nanos = gc + (other >= step ? other : 0);
+    if (nanos == 0) {
+      return null;
+    }
+    // It began while the watchdog slept, on average halfway.
+    long start = Math.min(Math.max(previous, due - step / 2), now - nanos);
+    Pause pause = new Pause(start, start + nanos, gc);
+    if (recent.size() == REMEMBERED) {
+      recent.removeFirst();
+    }
+    recent.addLast(pause);
+    return pause;
+  }
+
+  /** Returns the latest pauses, oldest first. */
+  Iterable<Pause> recent() {
+    return recent;
+  }
+
+  /** Returns how long the watchdog was kept from a core since the previous baseline. */
+  private long takeBaseline(long now) {
+    long runQueueBefore = runQueue;
+    long throttledBefore = throttled;
+    runQueue = machine.ownRunQueue();
+    throttled = machine.throttled();
+    baselineAt = now;
+    return Math.max(
+        0,
+        Math.max(
+            Machine.growth(runQueueBefore, runQueue), Machine.growth(throttledBefore, throttled)));
+  }
+}

@@ -1,0 +1,105 @@
+package dev.loopwatch.agent.watch;
+
+import dev.loopwatch.agent.diagnose.AppCode;
+import dev.loopwatch.agent.diagnose.Diagnosis;
+import dev.loopwatch.agent.diagnose.Verdict;
+import dev.loopwatch.export.Cause;
+import dev.loopwatch.export.Culprit;
+import dev.loopwatch.export.Detail;
+import dev.loopwatch.export.Stall;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.LongSupplier;
+
+/** Turns what the watchdog saw into {@link Stall} events. */
+final class StallWriter {
+  /** How far a stall had come when its event was written. */
+  enum Stage {
+    ONGOING,
+    FINISHED,
+    CUT_SHORT
+  }
+
+  private final Settings settings;
+  private final AppCode appCode;
+  private final Machine machine;
+  private final LongSupplier clock;
+
+  /** Keeps ids apart when several runs append to one recording. */
+  private final String run;
+
+  private long stalls;
+
+  StallWriter(Settings settings, AppCode appCode, Machine machine, LongSupplier clock) {
+    this.settings = settings;
+    this.appCode = appCode;
+    this.machine = machine;
+    this.clock = clock;
+    this.run = Long.toString(machine.wallClock().toEpochMilli(), Character.MAX_RADIX);
+  }
+
+  String nextId() {
+    stalls++;
+    return run + "-" + stalls;
+  }
+
+  Instant wallClockAt(long instant) {
+    return machine.wallClock().minusNanos(clock.getAsLong() - instant);
+  }
+
+  Verdict diagnose(Stretch stretch) {
+    return Diagnosis.of(stretch.evidence(settings.threshold()), appCode);
+  }
+
+  Stall ofLoop(String id, Instant start, LoopState loop, Stretch stretch, Stage stage) {
+    Verdict verdict = diagnose(stretch);
+    boolean warmingUp =
+        verdict.cause() == Cause.CLASS_LOADING && stretch.span().start() < settings.warmupEnd();
+    Culprit culprit = verdict.culprit();
+    long cpu = stretch.times().cpuNanos();
+    return new Stall(
+        id,
+        start,
+        millis(stretch.nanos()),
+        stage == Stage.ONGOING,
+        warmingUp || (culprit != null && isIgnored(culprit)),
+        loop.name(),
+        loop.framework(),
+        verdict.phase(),
+        verdict.callback(),
+        verdict.cause(),
+        culprit,
+        stage == Stage.CUT_SHORT ? verdict.detail().asUnfinished() : verdict.detail(),
+        cpu < 0 ? null : millis(cpu),
+        millis(stretch.times().gcNanos()),
+        verdict.stacks());
+  }
+
+  Stall ofProcess(Pause pause) {
+    Cause cause = pause.gcNanos() >= pause.nanos() / 2 ? Cause.GC : Cause.PAUSED;
+    return new Stall(
+        nextId(),
+        wallClockAt(pause.start()),
+        millis(pause.nanos()),
+        false,
+        false,
+        null,
+        null,
+        null,
+        null,
+        cause,
+        null,
+        Detail.NONE,
+        null,
+        millis(pause.gcNanos()),
+        List.of());
+  }
+
+  private boolean isIgnored(Culprit culprit) {
+    return settings.ignore().stream().anyMatch(culprit.frame()::startsWith);
+  }
+
+  private static double millis(long nanos) {
+    return Math.round(nanos / 1e3) / 1e3;
+  }
+}

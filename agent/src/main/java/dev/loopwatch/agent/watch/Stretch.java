@@ -1,0 +1,78 @@
+package dev.loopwatch.agent.watch;
+
+import dev.loopwatch.agent.diagnose.Evidence;
+import dev.loopwatch.agent.diagnose.Evidence.Times;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stall, or the part of it so far, with all that was seen of it.
+ *
+ * @param typical the callback that was most often found running
+ * @param announcedPauseNanos the time in pauses of the process that have a record of their own
+ */
+record Stretch(
+    Span span,
+    Times times,
+    long announcedPauseNanos,
+    @Nullable Callback typical,
+    List<Capture> captures,
+    List<List<StackTraceElement>> queueingStacks) {
+
+  long nanos() {
+    return span.end() - span.start();
+  }
+
+  /** Returns this stretch and a later one as one. */
+  Stretch plus(Stretch later) {
+    List<Capture> all = new ArrayList<>(captures);
+    all.addAll(later.captures);
+    Capture.thinOut(all);
+    Times sum =
+        new Times(
+            add(times.cpuNanos(), later.times.cpuNanos(), later),
+            add(times.runQueueNanos(), later.times.runQueueNanos(), later),
+            add(times.throttledNanos(), later.times.throttledNanos(), later),
+            times.gcNanos() + later.times.gcNanos(),
+            times.pausedNanos() + later.times.pausedNanos());
+    return new Stretch(
+        span.union(later.span),
+        sum,
+        announcedPauseNanos + later.announcedPauseNanos,
+        typical != null ? typical : later.typical,
+        all,
+        queueingStacks.isEmpty() ? later.queueingStacks : queueingStacks);
+  }
+
+  Evidence evidence(long thresholdNanos) {
+    Totals before = span.before();
+    Totals after = span.after();
+    Callback named = span.slowest() != null ? span.slowest() : typical;
+    Evidence.Work work =
+        new Evidence.Work(
+            Math.max(0, after.callbacks() - before.callbacks()),
+            Math.min(nanos(), Math.max(0, after.slowNanos() - before.slowNanos())),
+            span.tickDepth(),
+            Math.max(0, after.requeuers() - before.requeuers()),
+            named == null ? null : named.phase(),
+            named == null ? null : named.name());
+    long running = Math.max(0, nanos() - times.gcNanos() - times.pausedNanos());
+    return new Evidence(
+        nanos(),
+        thresholdNanos,
+        times,
+        work,
+        Capture.weigh(captures, span.start(), span.end(), running),
+        queueingStacks);
+  }
+
+  /** Where one of two figures is unknown, the other's rate stands for both. */
+  private long add(long mine, long theirs, Stretch later) {
+    if (mine >= 0 && theirs >= 0) {
+      return mine + theirs;
+    }
+    double rate = mine >= 0 ? (double) mine / nanos() : (double) theirs / later.nanos();
+    return rate < 0 ? Times.UNKNOWN : Math.round(rate * (nanos() + later.nanos()));
+  }
+}

@@ -1,0 +1,89 @@
+package dev.loopwatch.agent.watch;
+
+import dev.loopwatch.agent.diagnose.Evidence.Times;
+
+/**
+ * Where the time of one {@link Episode} went. The watchdog arrives after an episode began and
+ * leaves after it ended, so the rates that it saw in between stand for the whole.
+ */
+final class TimeAccount {
+  /** Rates over less than this are noise. */
+  private static final long MIN_OBSERVED_NANOS = 4_000_000;
+
+  private final LoopState loop;
+  private final Machine machine;
+  private final long thresholdNanos;
+
+  private final long firstAt;
+  private final long firstCpu;
+  private final long firstRunQueue;
+  private final long firstThrottled;
+  private long lastAt;
+  private long lastCpu;
+
+  private long pausesCountedUntil;
+  private long gcNanos;
+  private long pausedNanos;
+  private long announcedNanos;
+  private long stoppedWhileObserved;
+
+  TimeAccount(LoopState loop, Machine machine, long thresholdNanos, long start, long now) {
+    this.loop = loop;
+    this.machine = machine;
+    this.thresholdNanos = thresholdNanos;
+    this.pausesCountedUntil = start;
+    this.firstAt = now;
+    this.lastAt = now;
+    this.firstCpu = machine.cpu(loop.thread());
+    this.lastCpu = firstCpu;
+    this.firstRunQueue = machine.runQueue(loop.tid());
+    this.firstThrottled = machine.throttled();
+  }
+
+  /** Reads the loop's CPU time, at an instant when the episode still lasts. */
+  void observe(long now, Iterable<Pause> pauses) {
+    for (Pause pause : pauses) {
+      stoppedWhileObserved += pause.overlap(lastAt, now);
+    }
+    lastAt = now;
+    lastCpu = machine.cpu(loop.thread());
+  }
+
+  /** Returns the loop's CPU time since the last observation. */
+  long cpuSinceObserved() {
+    return Math.max(0, Machine.growth(lastCpu, machine.cpu(loop.thread())));
+  }
+
+  void countPauses(long until, Iterable<Pause> pauses) {
+    for (Pause pause : pauses) {
+      long overlap = pause.overlap(pausesCountedUntil, until);
+      long gc = Math.round((double) overlap * pause.gcNanos() / pause.nanos());
+      gcNanos += gc;
+      pausedNanos += overlap - gc;
+      announcedNanos += pause.nanos() >= thresholdNanos ? overlap : 0;
+    }
+    pausesCountedUntil = Math.max(pausesCountedUntil, until);
+  }
+
+  long announcedPauseNanos() {
+    return announcedNanos;
+  }
+
+  Times times(long durationNanos) {
+    long running = Math.max(0, durationNanos - gcNanos - pausedNanos);
+    long cpu = scaled(Machine.growth(firstCpu, lastCpu), running, running);
+    long offCpu = running - Math.max(0, cpu);
+    long runQueue =
+        scaled(Machine.growth(firstRunQueue, machine.runQueue(loop.tid())), running, offCpu);
+    long throttled = scaled(Machine.growth(firstThrottled, machine.throttled()), running, offCpu);
+    return new Times(cpu, runQueue, throttled, gcNanos, pausedNanos);
+  }
+
+  private long scaled(long seen, long running, long limit) {
+    long observed = lastAt - firstAt - stoppedWhileObserved;
+    if (seen < 0 || observed < MIN_OBSERVED_NANOS) {
+      return Times.UNKNOWN;
+    }
+    return Math.min(limit, Math.round((double) seen * running / observed));
+  }
+}

@@ -1,0 +1,175 @@
+package dev.loopwatch.agent.watch;
+
+import dev.loopwatch.agent.diagnose.AppCode;
+import dev.loopwatch.agent.inspect.StackCamera;
+import dev.loopwatch.export.Health;
+import dev.loopwatch.export.Stall;
+import dev.loopwatch.export.Threads;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
+
+/** Runs the watchdog and its sampler on their threads. Until a loop is seen, they only sleep. */
+public final class Watch {
+  private static final long STOP_MILLIS = 300;
+  private static final long ANSWER_MILLIS = 1000;
+
+  /** What the watchdog needs of the rest of the agent. It is called on the watchdog's thread. */
+  public interface Host {
+    void firstLoopSeen();
+
+    AppCode appCode();
+
+    StackCamera camera();
+
+    void stall(Stall stall);
+
+    void round(Round round);
+  }
+
+  private final Settings settings;
+  private final LongSupplier clock;
+  private final Health health;
+  private final Host host;
+  private final Loops loops;
+  private final Thread thread;
+  private final ExecutorService samplerThread;
+  private final Queue<BlockingQueue<List<Stall>>> questions = new ConcurrentLinkedQueue<>();
+  private volatile boolean stopping;
+
+  /** {@code clock} gives nanoseconds that are never negative. */
+  public Watch(
+      Settings settings, List<String> loopGlobs, LongSupplier clock, Health health, Host host) {
+    this.settings = settings;
+    this.clock = clock;
+    this.health = health;
+    this.host = host;
+    Thread watchdogThread = Threads.daemon("watchdog", health, this::run);
+    this.thread = watchdogThread;
+    this.loops =
+        new Loops(
+            new LoopShapes(loopGlobs),
+            clock,
+            settings.threshold(),
+            health,
+            () -> LockSupport.unpark(watchdogThread));
+    this.samplerThread =
+        Executors.newFixedThreadPool(1, job -> Threads.daemon("sampler", health, job));
+  }
+
+  public Loops loops() {
+    return loops;
+  }
+
+  public void start() {
+    thread.start();
+  }
+
+  /** Asks the watchdog for the stalls in progress, and waits for its next look. */
+  public List<Stall> stallsInProgress() throws InterruptedException {
+    if (stopping || loops.all().isEmpty()) {
+      return List.of();
+    }
+    BlockingQueue<List<Stall>> question = new ArrayBlockingQueue<>(1);
+    questions.add(question);
+    List<Stall> answer = question.poll(ANSWER_MILLIS, TimeUnit.MILLISECONDS);
+    questions.remove(question);
+    return answer == null ? List.of() : answer;
+  }
+
+  /** Waits a moment for each loop that has not polled since it was found to be seen as stalled. */
+  public void awaitStuckLoops() throws InterruptedException {
+    long deadline = clock.getAsLong() + TimeUnit.MILLISECONDS.toNanos(ANSWER_MILLIS);
+    while (clock.getAsLong() < deadline) {
+      long stuck = loops.all().stream().filter(loop -> loop.awaySince() == loop.foundAt()).count();
+      if (stuck == 0
+          || stallsInProgress().stream()
+                  .filter(stall -> !settings.takesStacks() || !stall.stacks().isEmpty())
+                  .count()
+              >= stuck) {
+        return;
+      }
+    }
+  }
+
+  /** Has the watchdog write what is still open, and waits a moment for both threads to end. */
+  public void stop() throws InterruptedException {
+    stopping = true;
+    LockSupport.unpark(thread);
+    thread.join(STOP_MILLIS * 2);
+    samplerThread.shutdownNow();
+    samplerThread.awaitTermination(STOP_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  private void run() {
+    while (loops.all().isEmpty()) {
+      if (stopping) {
+        return;
+      }
+      sleepUntil(Long.MAX_VALUE);
+    }
+    long start = loops.all().get(0).foundAt();
+    long step = settings.step();
+    Watchdog watchdog = null;
+    for (long due = start; ; ) {
+      try {
+        if (watchdog == null) {
+          watchdog = newWatchdog(start);
+        }
+        long awake = clock.getAsLong();
+        // Steps keep to their grid, but time that the watchdog spent working is not lateness.
+        due += ((awake - due) / step + 1) * step;
+        while (!stopping && clock.getAsLong() < due) {
+          sleepUntil(due);
+        }
+        if (stopping) {
+          watchdog.stop(clock.getAsLong());
+          return;
+        }
+        watchdog.look(due, clock.getAsLong());
+        for (var question = questions.poll(); question != null; question = questions.poll()) {
+          question.add(watchdog.stallsSoFar());
+        }
+      } catch (Throwable failure) {
+        if (stopping) {
+          return;
+        }
+        survive(failure);
+      }
+    }
+  }
+
+  private Watchdog newWatchdog(long start) {
+    Machine machine = Machine.real();
+    Sampler sampler = new Sampler(host.camera()::take, samplerThread, clock, loops);
+    StallWriter writer = new StallWriter(settings, host.appCode(), machine, clock);
+    Watchdog watchdog =
+        new Watchdog(
+            settings, loops, machine, sampler, writer, health, host::stall, host::round, start);
+    host.firstLoopSeen();
+    return watchdog;
+  }
+
+  /** The heap may be full just now, so even the report can fail. The next step tries again. */
+  private void survive(Throwable failure) {
+    try {
+      health.error("watchdog", failure);
+    } catch (Throwable ignored) {
+      // Nothing more can be done about it.
+    }
+    sleepUntil(clock.getAsLong() + settings.step());
+  }
+
+  private void sleepUntil(long instant) {
+    // An application may interrupt every thread, which would make parking spin.
+    Thread.interrupted();
+    LockSupport.parkNanos(instant - clock.getAsLong());
+  }
+}

@@ -1,0 +1,199 @@
+package dev.loopwatch.agent.watch;
+
+import dev.loopwatch.agent.watch.StallWriter.Stage;
+import dev.loopwatch.export.Health;
+import dev.loopwatch.export.Interval;
+import dev.loopwatch.export.Stall;
+import dev.loopwatch.export.Summary;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.HdrHistogram.Histogram;
+
+/**
+ * Looks at every loop from outside, step after step. One thread calls it, and gives it the time.
+ */
+final class Watchdog {
+  private static final int MAX_SAMPLES_PER_LOOK = 1000;
+
+  private final Settings settings;
+  private final Loops loops;
+  private final Machine machine;
+  private final Sampler sampler;
+  private final StallWriter writer;
+  private final Health health;
+  private final Consumer<Stall> stallEvents;
+  private final Consumer<Round> rounds;
+  private final PauseDetector pauses;
+  private final Histogram scratch = new Histogram(Summary.DIGITS);
+  private final List<WatchedLoop> watched = new ArrayList<>();
+  private final List<Episode> episodes = new ArrayList<>();
+  private List<Stall> finishedStalls = new ArrayList<>();
+  private List<LoopState> known = List.of();
+
+  private long previousLook;
+  private long nextSample;
+  private long intervalStart;
+  private long nextInterval;
+
+  Watchdog(
+      Settings settings,
+      Loops loops,
+      Machine machine,
+      Sampler sampler,
+      StallWriter writer,
+      Health health,
+      Consumer<Stall> stallEvents,
+      Consumer<Round> rounds,
+      long start) {
+    this.settings = settings;
+    this.loops = loops;
+    this.machine = machine;
+    this.sampler = sampler;
+    this.writer = writer;
+    this.health = health;
+    this.stallEvents = stallEvents;
+    this.rounds = rounds;
+    this.pauses = new PauseDetector(machine, settings.step(), start);
+    this.previousLook = start;
+    this.nextSample = start + settings.resolution();
+    this.intervalStart = start;
+    this.nextInterval = start + settings.interval();
+  }
+
+  /** Takes one look. The watchdog meant to be awake at {@code due}. */
+  void look(long due, long now) {
+    lookAtLoops(due, now);
+    sampler.sample(episodes, now);
+    if (now >= nextInterval) {
+      nextInterval += ((now - nextInterval) / settings.interval() + 1) * settings.interval();
+      closeInterval(now);
+    } else if (intervalStart < settings.warmupEnd() && now >= settings.warmupEnd()) {
+      // Alerts pass over an interval that began in the warm-up, so that one must end with it.
+      closeInterval(now);
+    }
+  }
+
+  /** Returns the stalls whose last event is still to come, as far as they have got. */
+  List<Stall> stallsSoFar() {
+    List<Stall> stalls = new ArrayList<>();
+    for (WatchedLoop loop : watched) {
+      Stall soFar = loop.stallSoFar();
+      if (soFar != null) {
+        stalls.add(soFar);
+      }
+    }
+    return stalls;
+  }
+
+  /** Takes a last look, and writes what is still open. */
+  void stop(long now) {
+    lookAtLoops(now, now);
+    for (WatchedLoop loop : watched) {
+      loop.end(Stage.CUT_SHORT);
+    }
+    closeInterval(now);
+  }
+
+  private void lookAtLoops(long due, long now) {
+    addNewLoops();
+    long previous = previousLook;
+    previousLook = now;
+    long samples = now < nextSample ? 0 : (now - nextSample) / settings.resolution() + 1;
+    nextSample += samples * settings.resolution();
+    long weight = samples / MAX_SAMPLES_PER_LOOK + 1;
+    Pause pause = pauses.check(previous, due, now, this::stillness);
+    if (pause != null && pause.nanos() >= settings.threshold() && !watched.isEmpty()) {
+      emit(writer.ofProcess(pause));
+    }
+    Look look =
+        new Look(
+            now, (int) (samples / weight), weight, settings.resolution(), pause, pauses.recent());
+    episodes.clear();
+    for (WatchedLoop loop : watched) {
+      try {
+        loop.look(look);
+      } catch (RuntimeException failure) {
+        // One loop's trouble must not blind the watchdog to the others.
+        health.error("watchdog", failure);
+      }
+      Episode episode = loop.episode();
+      if (episode != null) {
+        episodes.add(episode);
+      }
+    }
+  }
+
+  private long stillness(long from, long to) {
+    long shortest = to - from;
+    for (WatchedLoop loop : watched) {
+      shortest = Math.min(shortest, loop.stillness(from, to));
+    }
+    return shortest;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // The list is replaced whenever it changes.
+  private void addNewLoops() {
+    List<LoopState> current = loops.all();
+    if (current == known) {
+      return;
+    }
+    Set<LoopState> old = new HashSet<>();
+    watched.forEach(loop -> old.add(loop.state()));
+    for (LoopState loop : current) {
+      if (!old.contains(loop)) {
+        watched.add(
+            new WatchedLoop(
+                loop,
+                settings,
+                machine,
+                new StallTracker(loop, settings.threshold(), writer, this::emit)));
+      }
+    }
+    known = current;
+  }
+
+  private void closeInterval(long now) {
+    long start = intervalStart;
+    intervalStart = now;
+    Instant end = writer.wallClockAt(now);
+    List<Interval> intervals = new ArrayList<>(watched.size());
+    Set<WatchedLoop> ended = new HashSet<>();
+    for (WatchedLoop loop : watched) {
+      if (loop.state().foundAt() < now) {
+        intervals.add(loop.meter().close(now, end, scratch));
+      }
+      if (loop.hasEnded(now)) {
+        ended.add(loop);
+        loop.end(Stage.FINISHED);
+      }
+    }
+    if (!ended.isEmpty()) {
+      loops.remove(ended.stream().map(WatchedLoop::state).toList());
+      watched.removeAll(ended);
+    }
+    // Judging the stalls in progress can finish the ones before them.
+    List<Stall> lasting = stallsSoFar();
+    List<Stall> stalls = finishedStalls;
+    finishedStalls = new ArrayList<>();
+    stalls.addAll(lasting);
+    rounds.accept(
+        new Round(
+            end.minusNanos(now - start),
+            end,
+            (now - start) / 1e6,
+            start < settings.warmupEnd(),
+            intervals,
+            stalls));
+  }
+
+  private void emit(Stall stall) {
+    if (!stall.ongoing()) {
+      finishedStalls.add(stall);
+    }
+    stallEvents.accept(stall);
+  }
+}

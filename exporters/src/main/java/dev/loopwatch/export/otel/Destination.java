@@ -34,7 +34,7 @@ record Destination(String signal, String address, Map<String, String> credential
     if (none || onlyTheOther || config.getBoolean("otel.sdk.disabled", false)) {
       return Optional.empty();
     }
-    checkHeaders(config.otlpName(signal, "headers"), config);
+    Map<String, String> headers = headers(config.otlpName(signal, "headers"), config);
     boolean grpc = "grpc".equals(config.getString(config.otlpName(signal, "protocol")));
     if (endpoint == null) {
       return Optional.of(
@@ -45,9 +45,10 @@ record Destination(String signal, String address, Map<String, String> credential
     String authority = uri.getRawAuthority();
     int at = authority.lastIndexOf('@');
     String address = uri.getScheme() + "://" + authority.substring(at + 1);
+    boolean basic =
+        at >= 0 && headers.keySet().stream().noneMatch("Authorization"::equalsIgnoreCase);
     return Optional.of(
-        new Destination(
-            signal, address, at < 0 ? Map.of() : basicAuth(authority.substring(0, at))));
+        new Destination(signal, address, basic ? basicAuth(authority.substring(0, at)) : Map.of()));
   }
 
   private static @Nullable String endpoint(String signal, OtelConfig config) {
@@ -79,16 +80,16 @@ record Destination(String signal, String address, Map<String, String> credential
     return uri;
   }
 
-  private static void checkHeaders(String name, OtelConfig config) {
-    config
-        .getMap(name)
-        .forEach(
-            (key, value) -> {
-              if (!HEADER_NAME.matcher(key).matches() || !isHeaderValue(value)) {
-                throw new ConfigurationException(
-                    name + " must be name=value pairs of printable ASCII, with % written as %25");
-              }
-            });
+  private static Map<String, String> headers(String name, OtelConfig config) {
+    Map<String, String> headers = config.getMap(name);
+    headers.forEach(
+        (key, value) -> {
+          if (!HEADER_NAME.matcher(key).matches() || !isHeaderValue(value)) {
+            throw new ConfigurationException(
+                name + " must be name=value pairs of printable ASCII, with % written as %25");
+          }
+        });
+    return headers;
   }
 
   private static boolean isHeaderValue(String encoded) {

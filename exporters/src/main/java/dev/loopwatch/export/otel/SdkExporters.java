@@ -7,10 +7,12 @@ import io.opentelemetry.exporter.otlp.metrics.OtlpGrpcMetricExporter;
 import io.opentelemetry.sdk.autoconfigure.spi.logs.ConfigurableLogRecordExporterProvider;
 import io.opentelemetry.sdk.autoconfigure.spi.metrics.ConfigurableMetricExporterProvider;
 import io.opentelemetry.sdk.common.export.MemoryMode;
+import io.opentelemetry.sdk.common.export.RetryPolicy;
 import io.opentelemetry.sdk.logs.export.LogRecordExporter;
 import io.opentelemetry.sdk.metrics.export.MetricExporter;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Has the SDK read its settings into OTLP exporters, then moves these onto our threads and channel.
@@ -29,6 +31,7 @@ final class SdkExporters {
       return grpc.toBuilder()
           .setHeaders(channel.destination()::credentials)
           .setMemoryMode(MemoryMode.IMMUTABLE_DATA)
+          .setRetryPolicy(retries(config))
           .setComponentLoader(channel)
           .setExecutorService(threads)
           .build();
@@ -37,6 +40,7 @@ final class SdkExporters {
         .toBuilder()
             .setHeaders(channel.destination()::credentials)
             .setMemoryMode(MemoryMode.IMMUTABLE_DATA)
+            .setRetryPolicy(retries(config))
             .setComponentLoader(channel)
             .setExecutorService(threads)
             .build();
@@ -50,6 +54,7 @@ final class SdkExporters {
       return grpc.toBuilder()
           .setHeaders(channel.destination()::credentials)
           .setMemoryMode(MemoryMode.IMMUTABLE_DATA)
+          .setRetryPolicy(retries(config))
           .setComponentLoader(channel)
           .setExecutorService(threads)
           .build();
@@ -58,9 +63,17 @@ final class SdkExporters {
         .toBuilder()
             .setHeaders(channel.destination()::credentials)
             .setMemoryMode(MemoryMode.IMMUTABLE_DATA)
+            .setRetryPolicy(retries(config))
             .setComponentLoader(channel)
             .setExecutorService(threads)
             .build();
+  }
+
+  /** Set again because {@code toBuilder} turns retries back on. */
+  private static @Nullable RetryPolicy retries(OtelConfig config) {
+    return config.getBoolean("otel.java.exporter.otlp.retry.disabled", false)
+        ? null
+        : RetryPolicy.getDefault();
   }
 
   private static <T> T provider(Class<T> service, Predicate<T> wanted) {

@@ -1,0 +1,209 @@
+package dev.loopwatch.export.otel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.loopwatch.export.Health;
+import dev.loopwatch.export.Interval;
+import dev.loopwatch.export.Phase;
+import dev.loopwatch.export.Summary;
+import io.opentelemetry.api.common.Attributes;
+import io.opentelemetry.sdk.metrics.data.DoublePointData;
+import io.opentelemetry.sdk.metrics.data.ExponentialHistogramPointData;
+import io.opentelemetry.sdk.metrics.data.HistogramPointData;
+import io.opentelemetry.sdk.metrics.data.LongPointData;
+import io.opentelemetry.sdk.metrics.data.MetricData;
+import io.opentelemetry.sdk.metrics.data.PointData;
+import io.opentelemetry.sdk.testing.time.TestClock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.LongRange;
+import net.jqwik.api.constraints.Size;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MetricsTest {
+  private final TestClock clock = TestClock.create();
+  private final Health health = new Health(notice -> {});
+  private final Metrics metrics =
+      new Metrics(
+          Origin.of(Samples.START, new OtelConfig(List.of(), health)), false, health, clock);
+
+  @Test
+  void oneBlockedLoopAmong64SetsTheGaugesHoweverOftenTheyAreRead() {
+    IntStream.range(1, 64).forEach(i -> metrics.add(Samples.idle("io-" + i)));
+    metrics.add(Samples.blocked("io-0", 400));
+    metrics.add(Samples.idle("calm-0"));
+
+    for (int reader = 0; reader < 2; reader++) {
+      assertThat(value(Metric.DELAY_MAX, "io")).isEqualTo(0.4);
+      assertThat(value(Metric.DELAY_P99, "io")).isCloseTo(0.39, withinPercentage(1));
+      assertThat(value(Metric.DELAY_P90, "io")).isCloseTo(0.3, withinPercentage(1));
+      assertThat(value(Metric.DELAY_MEAN, "io")).isCloseTo(0.082, withinPercentage(1));
+      assertThat(value(Metric.UTILIZATION, "io")).isEqualTo(0.4);
+      assertThat(value(Metric.TICK_DEPTH, "io")).isEqualTo(3);
+      assertThat(value(Metric.DELAY_MAX, "calm")).isZero();
+    }
+    assertThat(value(Metric.TIME, "io", "active")).isEqualTo(0.4);
+    assertThat(value(Metric.TIME, "io", "idle")).isEqualTo(63.6);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2, 3})
+  void aStallStaysInTheGaugesForAMinuteAndThenLeaves(int secondsBefore) {
+    idleFor(secondsBefore);
+    metrics.add(Samples.blocked("io-0", 400));
+    idleFor(61);
+    assertThat(value(Metric.DELAY_MAX, "io")).isEqualTo(0.4);
+    idleFor(3);
+    assertThat(value(Metric.DELAY_MAX, "io")).isZero();
+  }
+
+  @Test
+  void oneHiccupInAMinuteDoesNotMoveThe99thPercentile() {
+    idleFor(59);
+    metrics.add(Samples.blocked("io-0", 70));
+    assertThat(value(Metric.DELAY_P99, "io")).isZero();
+    assertThat(value(Metric.DELAY_MAX, "io")).isEqualTo(0.07);
+  }
+
+  @Test
+  void loopsThatEndedLoseTheirGaugesButKeepTheirTotals() {
+    metrics.add(Samples.blocked("io-0", 400));
+    clock.advance(Duration.ofSeconds(64));
+    assertThat(metrics.cumulative())
+        .extracting(MetricData::getName)
+        .contains(Metric.DELAY.fullName)
+        .doesNotContain(Metric.DELAY_MAX.fullName);
+  }
+
+  @Test
+  void aLongStallCountsOnceAndBeforeItEnds() {
+    metrics.add(Samples.idle("io-0"));
+    assertThat(value(Metric.STALLS, "io", "regex")).isZero();
+    metrics.add(Samples.stall("1", "io-0", true));
+    assertThat(value(Metric.STALLS, "io", "regex")).isEqualTo(1);
+    metrics.add(Samples.stall("1", "io-0", true));
+    metrics.add(Samples.stall("1", "io-0", false));
+    assertThat(value(Metric.STALLS, "io", "regex")).isEqualTo(1);
+    metrics.add(Samples.stall("2", "io-1", false));
+    metrics.add(Samples.stall("3", null, false));
+    assertThat(value(Metric.STALLS, "io", "regex")).isEqualTo(2);
+    assertThat(value(Metric.STALLS, "process", "regex")).isEqualTo(1);
+  }
+
+  @Test
+  void poolsAndTheAgentItselfAreMeasured() {
+    metrics.add(Samples.pool("workers", "fs"));
+    health.error("webhook", "down");
+    health.dropped("webhook", 5);
+    assertThat(((HistogramPointData) point(Metric.POOL_WAIT, "workers", "fs")).getSum())
+        .isEqualTo(0.2);
+    assertThat(((HistogramPointData) point(Metric.POOL_RUN, "workers", "fs")).getSum())
+        .isEqualTo(0.03);
+    assertThat(value(Metric.POOL_QUEUE, "workers")).isEqualTo(7);
+    assertThat(value(Metric.POOL_UTILIZATION, "workers")).isEqualTo(0.75);
+    assertThat(value(Metric.POOL_OLDEST, "workers")).isEqualTo(0.15);
+    assertThat(value(Metric.ERRORS)).isEqualTo(1);
+    assertThat(value(Metric.DROPPED)).isEqualTo(5);
+  }
+
+  @Test
+  void seriesReachTheirStatedBoundAndNoSampleIsLostBeyondIt() {
+    Map<Phase, Summary> everyPhase =
+        Arrays.stream(Phase.values())
+            .collect(Collectors.toMap(phase -> phase, phase -> Samples.micros(5)));
+    int loops = Recent.MAX_WINDOWS + 100;
+    for (int i = 0; i < loops; i++) {
+      String name = "tenant-" + i + "-x";
+      metrics.add(
+          new Interval(Samples.NOON, 1000, name, "nio", Summary.ofZeros(1), everyPhase, 0, 0));
+      for (int kind = 0; kind < 10; kind++) {
+        metrics.add(Samples.pool(name, "kind" + kind));
+      }
+    }
+    metrics.add(Samples.blocked("the-last", 400));
+
+    assertThat(
+            metrics.cumulative().stream()
+                .mapToInt(metric -> metric.getData().getPoints().size())
+                .sum())
+        .isEqualTo(1952);
+    assertThat(((HistogramPointData) point(Metric.DELAY, "other")).getCount())
+        .isEqualTo(loops - Metrics.MAX_GROUPS + 100);
+    assertThat(value(Metric.DELAY_MAX, "other")).isEqualTo(0.4);
+  }
+
+  @Test
+  void aWallClockThatIsSetBackNeverMakesAPointEndBeforeItStarts() {
+    clock.setTime(Instant.EPOCH);
+    PointData point = point(Metric.ERRORS);
+    assertThat(point.getEpochNanos()).isGreaterThan(point.getStartEpochNanos());
+  }
+
+  @Property(seed = "5", tries = 200)
+  void bothLayoutsHoldEveryDurationInTheBucketThatCoversIt(
+      @ForAll @Size(max = 40) List<@LongRange(max = 3_600_000_000L) Long> durations) {
+    Distribution explicit = new Distribution(false);
+    Distribution exponential = new Distribution(true);
+    for (long micros : durations) {
+      explicit.add(Samples.micros(micros));
+      exponential.add(Samples.micros(micros));
+    }
+
+    List<Long> counts = explicit.explicitPoint(0, 1, Attributes.empty()).getCounts();
+    long below = 0;
+    for (int i = 0; i < Distribution.BOUNDS.size(); i++) {
+      below += counts.get(i);
+      assertThat(below).isEqualTo(countUpTo(durations, Distribution.BOUNDS.get(i)));
+    }
+
+    ExponentialHistogramPointData point = exponential.exponentialPoint(0, 1, Attributes.empty());
+    counts = point.getPositiveBuckets().getBucketCounts();
+    assertThat(counts).hasSizeLessThanOrEqualTo(160);
+    assertThat(point.getCount()).isEqualTo(durations.size());
+    below = point.getZeroCount();
+    for (int i = 0; i < counts.size(); i++) {
+      below += counts.get(i);
+      double bound =
+          Math.pow(
+              2, Math.scalb(point.getPositiveBuckets().getOffset() + i + 1.0, -point.getScale()));
+      assertThat(below).isEqualTo(countUpTo(durations, bound));
+    }
+  }
+
+  private static long countUpTo(List<Long> durations, double seconds) {
+    return durations.stream().filter(micros -> micros / 1e6 <= seconds).count();
+  }
+
+  private void idleFor(int seconds) {
+    for (int i = 0; i < seconds; i++) {
+      metrics.add(Samples.idle("io-0"));
+      clock.advance(Duration.ofSeconds(1));
+    }
+  }
+
+  private double value(Metric metric, String... labels) {
+    PointData point = point(metric, labels);
+    return point instanceof LongPointData whole
+        ? (double) whole.getValue()
+        : ((DoublePointData) point).getValue();
+  }
+
+  private PointData point(Metric metric, String... labels) {
+    return metrics.cumulative().stream()
+        .filter(data -> data.getName().equals(metric.fullName))
+        .flatMap(data -> data.getData().getPoints().stream())
+        .filter(point -> point.getAttributes().equals(metric.of(labels).attributes()))
+        .findFirst()
+        .orElseThrow();
+  }
+}

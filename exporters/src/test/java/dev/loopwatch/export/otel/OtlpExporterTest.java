@@ -1,0 +1,361 @@
+package dev.loopwatch.export.otel;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+
+import dev.loopwatch.export.Health;
+import dev.loopwatch.export.otel.Receiver.Mood;
+import io.opentelemetry.proto.collector.metrics.v1.ExportMetricsServiceRequest;
+import io.opentelemetry.proto.common.v1.KeyValue;
+import io.opentelemetry.proto.logs.v1.LogRecord;
+import io.opentelemetry.proto.metrics.v1.AggregationTemporality;
+import io.opentelemetry.proto.metrics.v1.ExponentialHistogramDataPoint;
+import io.opentelemetry.proto.metrics.v1.HistogramDataPoint;
+import io.opentelemetry.sdk.testing.time.TestClock;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@ParameterizedClass
+@ValueSource(strings = {"http/protobuf", "grpc"})
+class OtlpExporterTest {
+  private static final String DELTA = "METRICS_TEMPORALITY_PREFERENCE=delta";
+  private static final String NO_RETRIES = "otel.java.exporter.otlp.retry.disabled=true";
+
+  @Parameter String protocol;
+
+  private final TestClock clock = TestClock.create();
+  private final List<String> console = new CopyOnWriteArrayList<>();
+  private final Health health = new Health(notice -> console.add(notice.message()));
+  private Receiver receiver;
+  private OtlpExporter exporter;
+
+  @BeforeEach
+  void listen() throws IOException {
+    receiver = new Receiver(protocol, 0);
+  }
+
+  /** After every test, and while the receiver still holds its connections open. */
+  @AfterEach
+  void closingEndsEveryThread() throws Exception {
+    try {
+      close();
+      await(
+          () ->
+              Thread.getAllStackTraces().keySet().stream()
+                  .noneMatch(
+                      thread -> thread.getName().matches("(?i)(loopwatch-otel|okhttp|okio).*")));
+    } finally {
+      receiver.close();
+    }
+  }
+
+  @Test
+  void sendsEveryMetricWithTheResourceAndHeaders() {
+    start(
+        "HEADERS=Authorization=Bearer%20s3cret",
+        "COMPRESSION=gzip", "otel.resource.attributes=team=pay%20ments");
+    exporter.export(Samples.blocked("io-0", 400));
+    exporter.export(Samples.pool("workers", "fs"));
+    ExportMetricsServiceRequest request = nextExport();
+
+    assertThat(request.getResourceMetrics(0).getScopeMetrics(0).getMetricsList())
+        .extracting(metric -> metric.getName())
+        .containsExactlyInAnyOrderElementsOf(
+            Arrays.stream(Metric.values()).map(metric -> metric.fullName).toList());
+    assertThat(values(request.getResourceMetrics(0).getResource().getAttributesList()))
+        .contains(
+            entry("service.name", "shop"),
+            entry("service.instance.id", "node-7:4242"),
+            entry("team", "pay ments"));
+    HistogramDataPoint delay = delay(request);
+    assertThat(values(delay.getAttributesList())).containsOnly(entry("loopwatch.loop.group", "io"));
+    assertThat(delay.getCount()).isEqualTo(100);
+    assertThat(delay.getMax()).isEqualTo(0.4);
+    assertThat(delay.getExplicitBoundsList()).contains(0.000001, 0.05, 60.0);
+    assertThat(receiver.authorizations).containsOnly("Bearer s3cret");
+    assertThat(console).isEmpty();
+  }
+
+  @Test
+  void cumulativeExportsAddUp() {
+    start();
+    exporter.export(Samples.blocked("io-0", 400));
+    HistogramDataPoint first = delay(nextExport());
+    exporter.export(Samples.idle("io-0"));
+    HistogramDataPoint second = delay(nextExport());
+    assertThat(second.getCount()).isEqualTo(200);
+    assertThat(second.getStartTimeUnixNano()).isEqualTo(first.getStartTimeUnixNano());
+  }
+
+  @Test
+  void deltasAdjoinAndHoldOnlyWhatIsNew() {
+    start(DELTA);
+    exporter.export(Samples.blocked("io-0", 400));
+    HistogramDataPoint first = delay(nextExport());
+    exporter.export(Samples.idle("io-0"));
+    ExportMetricsServiceRequest second = nextExport();
+    assertThat(delayMetric(second).getHistogram().getAggregationTemporality())
+        .isEqualTo(AggregationTemporality.AGGREGATION_TEMPORALITY_DELTA);
+    assertThat(delay(second).getCount()).isEqualTo(100);
+    assertThat(delay(second).getMax()).isZero();
+    assertThat(delay(second).getStartTimeUnixNano()).isEqualTo(first.getTimeUnixNano());
+  }
+
+  @Test
+  void sendsExponentialHistogramsWhenAsked() {
+    start("METRICS_DEFAULT_HISTOGRAM_AGGREGATION=base2_exponential_bucket_histogram");
+    exporter.export(Samples.blocked("io-0", 400));
+    ExponentialHistogramDataPoint delay =
+        delayMetric(nextExport()).getExponentialHistogram().getDataPoints(0);
+    assertThat(delay.getZeroCount()).isEqualTo(60);
+    assertThat(delay.getPositive().getBucketCountsList().stream().mapToLong(count -> count).sum())
+        .isEqualTo(40);
+  }
+
+  @Test
+  void stallsAndAlertsAreLogEventsAndClosingFlushesThem() throws Exception {
+    start();
+    exporter.export(Samples.stall("1", "io-\"1\"\n", false));
+    exporter.export(Samples.alert());
+    close();
+
+    assertThat(receiver.metrics).hasSize(1);
+    assertThat(receiver.logs)
+        .extracting(LogRecord::getEventName)
+        .containsExactly("loopwatch.stall", "loopwatch.alert");
+    assertThat(receiver.logs.get(0).getBody().getStringValue())
+        .isEqualTo(
+            "STALL 412 ms on io-\"1\"\\n: regex at com.acme.Signup.validate(Signup.java:42)");
+    assertThat(values(receiver.logs.get(0).getAttributesList()))
+        .contains(
+            entry("thread.name", "io-\"1\"\n"),
+            entry("code.function.name", "com.acme.Signup.validate"),
+            entry("code.file.path", "Signup.java"),
+            entry("code.line.number", 42L),
+            entry("loopwatch.cause", "regex"),
+            entry("loopwatch.stall.duration", 0.412),
+            entry("loopwatch.detail.pattern", "(a+)+"));
+    assertThat(values(receiver.logs.get(1).getAttributesList()))
+        .contains(
+            entry("loopwatch.alert.state", "firing"),
+            entry("thread.name", "io-1"),
+            entry("code.line.number", 42L));
+  }
+
+  @Test
+  void aDeepStackKeepsTheApplicationsFrameAtItsBottom() {
+    start();
+    List<String> frames =
+        new ArrayList<>(
+            Collections.nCopies(3000, "java.util.regex.Pattern$Loop.match(Pattern.java:4894)"));
+    frames.add(Samples.SIGNUP.frame());
+    exporter.export(Samples.stall("1", "io-1", false, frames));
+    await(() -> !receiver.logs.isEmpty());
+    assertThat((String) values(receiver.logs.get(0).getAttributesList()).get("code.stacktrace"))
+        .endsWith(Samples.SIGNUP.frame())
+        .hasSizeLessThan(8200);
+  }
+
+  @Test
+  void aBusyReceiverIsRetried() {
+    start();
+    receiver.mood = Mood.BUSY_ONCE;
+    exporter.export(Samples.alert());
+    await(() -> receiver.logs.size() == 1);
+    assertThat(receiver.authorizations).hasSize(2);
+    assertThat(console).isEmpty();
+  }
+
+  @Test
+  void aDeltaThatDidNotArriveIsPartOfTheNext() {
+    start(DELTA, NO_RETRIES);
+    receiver.mood = Mood.BUSY;
+    exporter.export(Samples.blocked("io-0", 400));
+    failExport();
+    receiver.mood = Mood.WELL;
+    exporter.export(Samples.idle("io-0"));
+    HistogramDataPoint delay = delay(nextExport());
+    assertThat(delay.getCount()).isEqualTo(200);
+    assertThat(delay.getMax()).isEqualTo(0.4);
+  }
+
+  @Test
+  void aRefusalIsNotRetriedAndItsWordsAreNotRepeated() {
+    start(DELTA, "ENDPOINT=http://ann:s3cret@127.0.0.1:" + receiver.port());
+    receiver.mood = Mood.UNAUTHORIZED;
+    exporter.export(Samples.blocked("io-0", 400));
+    failExport();
+    String encoded = Base64.getEncoder().encodeToString("ann:s3cret".getBytes(UTF_8));
+    assertThat(receiver.authorizations).containsExactly("Basic " + encoded);
+    assertThat(console.get(0)).containsAnyOf("HTTP status 401", "gRPC status UNAUTHENTICATED");
+    assertThat(console.toString()).doesNotContain("s3cret", encoded);
+
+    receiver.mood = Mood.WELL;
+    exporter.export(Samples.idle("io-0"));
+    assertThat(delay(nextExport()).getCount()).isEqualTo(100);
+  }
+
+  @Test
+  void aReceiverThatIsDownIsToldOfOnceAndUsedWhenItIsBack() throws IOException {
+    start(NO_RETRIES);
+    receiver.close();
+    exporter.export(Samples.blocked("io-0", 400));
+    failExport();
+    failExport();
+    assertThat(health.dropped()).isEqualTo(2);
+    assertThat(console)
+        .filteredOn(line -> line.contains("could not send"))
+        .containsExactly(
+            "otel: could not send metrics to http://127.0.0.1:"
+                + receiver.port()
+                + " (could not connect); exporting goes on");
+
+    receiver = new Receiver(protocol, receiver.port());
+    assertThat(delay(nextExport()).getMax()).isEqualTo(0.4);
+  }
+
+  @Test
+  void aRequestThatIsNeverAnsweredTimesOutAndExportingResumes() {
+    start("METRICS_TIMEOUT=1s");
+    receiver.mood = Mood.HUNG;
+    exporter.export(Samples.blocked("io-0", 400));
+    failExport();
+    assertThat(console.get(0)).contains("no answer in time");
+    receiver.mood = Mood.WELL;
+    assertThat(delay(nextExport()).getMax()).isEqualTo(0.4);
+  }
+
+  @Test
+  void eventsBehindAHungReceiverAreBoundedAndEveryLossIsCounted() throws Exception {
+    start("TIMEOUT=1h", "otel.metrics.exporter=none");
+    receiver.mood = Mood.HUNG;
+    exporter.export(Samples.alert());
+    await(() -> !receiver.authorizations.isEmpty());
+    for (int i = 0; i < LogSignal.MAX_WAITING + 10; i++) {
+      exporter.export(Samples.alert());
+      exporter.tick();
+    }
+    assertThat(receiver.authorizations).hasSize(1);
+    assertThat(health.dropped()).isEqualTo(10);
+
+    Thread.currentThread().interrupt();
+    close();
+    assertThat(health.dropped()).isEqualTo(LogSignal.MAX_WAITING + 11);
+  }
+
+  @Test
+  void whatAReceiverRejectsOfAnAcceptedRequestCountsAsDropped() {
+    start();
+    receiver.rejectedLogs = 2;
+    IntStream.range(0, 3).forEach(i -> exporter.export(Samples.alert()));
+    await(() -> health.dropped() > 0);
+    assertThat(health.dropped()).isEqualTo(2);
+    assertThat(receiver.authorizations).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "PROTOCOL=http/json, http/json",
+    "COMPRESSION=zip, compression",
+    "CERTIFICATE=absent.pem, absent.pem"
+  })
+  void aSettingThatTheSdkRefusesIsOneSentence(String setting, String named) throws Exception {
+    start(setting);
+    exporter.export(Samples.alert());
+    close();
+    assertThat(console).singleElement().asString().startsWith("otel: not sending").contains(named);
+    assertThat(receiver.authorizations).isEmpty();
+  }
+
+  /** Takes options, and exporter variables less their {@code OTEL_EXPORTER_OTLP_}. */
+  private void start(String... settings) {
+    Map<String, String> values = new HashMap<>();
+    Stream.concat(
+            Stream.of("PROTOCOL=" + protocol, "ENDPOINT=http://127.0.0.1:" + receiver.port()),
+            Stream.of(settings))
+        .map(
+            setting ->
+                (setting.startsWith("otel.") ? setting : "OTEL_EXPORTER_OTLP_" + setting)
+                    .split("=", 2))
+        .forEach(pair -> values.put(pair[0], pair[1]));
+    exporter = new OtlpExporter(new OtelConfig(List.of(values), health), health, clock);
+    exporter.export(Samples.START);
+  }
+
+  private void close() throws Exception {
+    OtlpExporter closing = exporter;
+    exporter = null;
+    if (closing != null) {
+      closing.close();
+    }
+  }
+
+  private ExportMetricsServiceRequest nextExport() {
+    int before = receiver.metrics.size();
+    clock.advance(Duration.ofMinutes(1));
+    await(() -> receiver.metrics.size() > before);
+    return receiver.metrics.get(before);
+  }
+
+  private void failExport() {
+    long before = health.errors();
+    clock.advance(Duration.ofMinutes(1));
+    await(() -> health.errors() > before);
+  }
+
+  private void await(BooleanSupplier condition) {
+    Awaitility.await()
+        .atMost(Duration.ofSeconds(30))
+        .pollInSameThread()
+        .pollInterval(Duration.ofMillis(10))
+        .until(
+            () -> {
+              if (exporter != null) {
+                exporter.tick();
+              }
+              return condition.getAsBoolean();
+            });
+  }
+
+  private static io.opentelemetry.proto.metrics.v1.Metric delayMetric(
+      ExportMetricsServiceRequest request) {
+    return request.getResourceMetrics(0).getScopeMetrics(0).getMetricsList().stream()
+        .filter(metric -> metric.getName().equals("loopwatch.eventloop.delay"))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static HistogramDataPoint delay(ExportMetricsServiceRequest request) {
+    return delayMetric(request).getHistogram().getDataPoints(0);
+  }
+
+  private static Map<String, Object> values(List<KeyValue> attributes) {
+    return attributes.stream()
+        .collect(
+            Collectors.toMap(
+                KeyValue::getKey,
+                pair -> pair.getValue().getAllFields().values().iterator().next()));
+  }
+}

@@ -1,0 +1,82 @@
+package dev.loopwatch.export.otel;
+
+import dev.loopwatch.export.Alert;
+import dev.loopwatch.export.Cause;
+import dev.loopwatch.export.Culprit;
+import dev.loopwatch.export.Detail;
+import dev.loopwatch.export.Interval;
+import dev.loopwatch.export.Phase;
+import dev.loopwatch.export.PoolInterval;
+import dev.loopwatch.export.Stall;
+import dev.loopwatch.export.Start;
+import dev.loopwatch.export.Summary;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.HdrHistogram.Histogram;
+
+/** Events for the tests of this package. */
+final class Samples {
+  static final Instant NOON = Instant.parse("2025-03-01T12:00:00Z");
+  static final Start START = new Start(NOON, "node-7", 4242, "shop", "17", "0.1.0", Map.of());
+  static final Culprit SIGNUP = new Culprit("com.acme.Signup", "validate", "Signup.java", 42);
+
+  private Samples() {}
+
+  static Summary micros(long... values) {
+    Histogram histogram = new Histogram(Summary.DIGITS);
+    Arrays.stream(values).forEach(histogram::recordValue);
+    return Summary.of(histogram).withMaxMicros(Arrays.stream(values).max().orElse(0));
+  }
+
+  static Interval idle(String loop) {
+    return new Interval(NOON, 1000, loop, "netty", Summary.ofZeros(100), Map.of(), 0, 0);
+  }
+
+  /** A second in which one callback blocked the loop, sampled every 10 ms. */
+  static Interval blocked(String loop, int millis) {
+    long[] delays = new long[100];
+    Arrays.setAll(delays, i -> i < millis / 10 ? (i + 1) * 10_000L : 0);
+    Map<Phase, Summary> callbacks = Map.of(Phase.POLL, micros(millis * 1000L));
+    return new Interval(NOON, 1000, loop, "netty", micros(delays), callbacks, millis / 1000.0, 3);
+  }
+
+  static PoolInterval pool(String pool, String kind) {
+    PoolInterval.Kind jobs = new PoolInterval.Kind(micros(200_000), micros(30_000), 3);
+    return new PoolInterval(
+        NOON, 1000, pool, jobs.waits(), jobs.runs(), 150, 7, 3, 4, Map.of(kind, jobs));
+  }
+
+  static Stall stall(String id, String loop, boolean ongoing) {
+    return stall(
+        id,
+        loop,
+        ongoing,
+        List.of("java.util.regex.Matcher.matches(Matcher.java:712)", SIGNUP.frame()));
+  }
+
+  static Stall stall(String id, String loop, boolean ongoing, List<String> frames) {
+    return new Stall(
+        id,
+        NOON,
+        412,
+        ongoing,
+        false,
+        loop,
+        "netty",
+        Phase.POLL,
+        null,
+        Cause.REGEX,
+        SIGNUP,
+        Detail.regex("(a+)+", 26, true),
+        405.0,
+        0,
+        List.of(new Stall.Stack(412, Cause.REGEX, frames)));
+  }
+
+  static Alert alert() {
+    return new Alert(
+        NOON, "delay.p99", true, "io-1", 402, 50, "ms", "delay.p99 402 ms", Cause.REGEX, SIGNUP);
+  }
+}

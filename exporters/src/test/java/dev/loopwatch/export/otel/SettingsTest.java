@@ -1,0 +1,118 @@
+package dev.loopwatch.export.otel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.loopwatch.export.Health;
+import io.opentelemetry.sdk.autoconfigure.spi.ConfigurationException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Reads settings only: nothing here is ever sent. */
+class SettingsTest {
+  private static final String ENDPOINT = "otel.exporter.otlp.endpoint";
+
+  private final List<String> console = new ArrayList<>();
+  private final Health health = new Health(notice -> console.add(notice.message()));
+
+  @Test
+  void optionsBeatPropertiesWhichBeatTheEnvironment() {
+    OtelConfig config =
+        new OtelConfig(
+            List.of(
+                Map.of("OTEL_A", "env", "OTEL_B", "env", "OTEL_C", "env", "OTEL_D", "env"),
+                Map.of("otel.b", "property", "otel.c", "property"),
+                Map.of("otel.c", "option", "otel.d", " ")),
+            health);
+    assertThat(Stream.of("otel.a", "otel.b", "otel.c", "otel.d").map(config::getString))
+        .containsExactly("env", "property", "option", "env");
+  }
+
+  @Test
+  void anEndpointOptionBeatsTheEnvironmentsEndpointForOneSignal() {
+    OtelConfig config =
+        new OtelConfig(
+            List.of(
+                Map.of("OTEL_EXPORTER_OTLP_METRICS_ENDPOINT", "http://old:1"),
+                Map.of(ENDPOINT, "http://new:2")),
+            health);
+    assertThat(Destination.of("metrics", config))
+        .map(Destination::address)
+        .contains("http://new:2");
+  }
+
+  @Test
+  void withNoEndpointTheDefaultIsProtobufOverHttpToThisHost() {
+    OtelConfig config = config(Map.of());
+    Channel channel = new Channel(Destination.of("metrics", config).orElseThrow(), health);
+    assertThat(channel.destination().address()).isEqualTo("http://localhost:4318");
+    assertThat(SdkExporters.metrics(config, channel, Executors.newCachedThreadPool()).toString())
+        .contains("OtlpHttpMetricExporter", "endpoint=http://localhost:4318/v1/metrics");
+  }
+
+  @Test
+  void anEndpointForOneSignalDoesNotSendTheOtherToTheDefault() {
+    OtelConfig config =
+        config(Map.of("OTEL_EXPORTER_OTLP_METRICS_ENDPOINT", "http://otel_collector:1/m"));
+    assertThat(Destination.of("metrics", config))
+        .map(Destination::address)
+        .contains("http://otel_collector:1");
+    assertThat(Destination.of("logs", config)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "OTEL_METRICS_EXPORTER, otlp, true, true",
+    "OTEL_METRICS_EXPORTER, prometheus, true, true",
+    "OTEL_LOGS_EXPORTER, console, true, true",
+    "OTEL_METRICS_EXPORTER, none, false, true",
+    "OTEL_LOGS_EXPORTER, NONE, true, false",
+    "OTEL_SDK_DISABLED, TRUE, false, false",
+    "OTEL_SDK_DISABLED, false, true, true",
+    "OTEL_CONFIG_FILE, otel.yaml, true, true"
+  })
+  void onlyNoneAndDisabledTurnASignalOff(String name, String value, boolean metrics, boolean logs) {
+    OtelConfig config = config(Map.of(ENDPOINT, "http://collector:1", name, value));
+    assertThat(Destination.of("metrics", config).isPresent()).isEqualTo(metrics);
+    assertThat(Destination.of("logs", config).isPresent()).isEqualTo(logs);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "endpoint, user:s3cret@collector:4318",
+    "endpoint, http://collector:4318/?token=s3cret",
+    "endpoint, http://user:s3cret/x@collector",
+    "endpoint, http://collector/s3cret path",
+    "headers, Authorization: Bearer s3cret==",
+    "headers, key=s3cret%0A",
+    "headers, key=s3cret%"
+  })
+  void aMalformedSettingIsNamedButNotQuoted(String setting, String value) {
+    assertThatThrownBy(
+            () -> Destination.of("logs", config(Map.of(OtelConfig.OTLP + setting, value))))
+        .isInstanceOf(ConfigurationException.class)
+        .hasMessageStartingWith(OtelConfig.OTLP + setting)
+        .hasMessageNotContaining("s3cret")
+        .hasNoCause();
+  }
+
+  @Test
+  void durationsAreMillisecondsUnlessTheySayOtherwise() {
+    OtelConfig config = config(Map.of("otel.a", "5000", "otel.b", "1.5S", "otel.c", "soon"));
+    assertThat(config.getDuration("otel.a")).hasSeconds(5);
+    assertThat(config.getDuration("otel.b")).hasMillis(1500);
+    assertThat(console).isEmpty();
+    assertThat(config.getDuration("otel.c")).isNull();
+    assertThat(console).singleElement().asString().startsWith("otel: ignoring otel.c");
+  }
+
+  private OtelConfig config(Map<String, String> settings) {
+    return new OtelConfig(List.of(settings), health);
+  }
+}

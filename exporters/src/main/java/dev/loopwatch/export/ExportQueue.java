@@ -30,6 +30,7 @@ public final class ExportQueue {
   private final AtomicInteger others = new AtomicInteger();
   private final Thread thread;
   private volatile boolean closing;
+  private volatile boolean abandoned;
 
   /**
    * Prepares a queue. Once started, its thread calls {@code factory}, which may be slow or fail.
@@ -69,6 +70,7 @@ public final class ExportQueue {
   /** Waits for the thread until {@code deadline} on {@link System#nanoTime}, then interrupts it. */
   public void awaitClose(long deadline) throws InterruptedException {
     TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+    abandoned = true;
     thread.interrupt();
     TimeUnit.NANOSECONDS.timedJoin(
         thread,
@@ -86,7 +88,7 @@ public final class ExportQueue {
       return;
     }
     long nextTick = System.nanoTime() + TICK_NANOS;
-    while (!closing || (!events.isEmpty() && !Thread.currentThread().isInterrupted())) {
+    while (!abandoned && (!closing || !events.isEmpty())) {
       Event event = events.poll();
       if (event != null) {
         counterOf(event).decrementAndGet();
@@ -102,6 +104,9 @@ public final class ExportQueue {
         attempt(exporter::tick);
         nextTick = System.nanoTime() + TICK_NANOS;
       }
+    }
+    if (!events.isEmpty()) {
+      health.dropped(name, events.size());
     }
     attempt(exporter::close);
   }

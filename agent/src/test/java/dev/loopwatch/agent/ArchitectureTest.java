@@ -1,0 +1,118 @@
+package dev.loopwatch.agent;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ArchitectureTest {
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.loopwatch");
+
+  @Test
+  void exportersKnowNothingOfTheAgent() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.loopwatch.export..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.loopwatch.agent..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void nothingLinksAgainstALoop() {
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "dev.loopwatch.loop..", "io.netty..", "io.vertx..", "org.xnio..", "reactor..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void launchUsesTheJdkAlone() {
+    classes()
+        .that()
+        .resideInAPackage("..agent.launch")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage("..agent.launch", "java..", "org.jspecify..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void diagnosisReadsNothingButItsArguments() {
+    classes()
+        .that()
+        .resideInAPackage("..agent.diagnose")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(
+            "..agent.diagnose",
+            "dev.loopwatch.export",
+            "java.lang",
+            "java.lang.invoke",
+            "java.lang.runtime",
+            "java.util",
+            "java.util.function",
+            "java.util.regex",
+            "java.util.stream",
+            "org.jspecify..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void theWatchdogKnowsTheEventsButNoExporter() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("..agent.watch", "..agent.pool")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("dev.loopwatch.export.*..", "..agent.hook")
+        .check(CLASSES);
+  }
+
+  @Test
+  void theWatchdogIsGivenItsClock() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("..agent.watch", "..agent.pool", "..agent.alert", "..agent.diagnose")
+        .should()
+        .callMethod(System.class, "nanoTime")
+        .orShould()
+        .callMethod(System.class, "currentTimeMillis")
+        .check(CLASSES);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "net.bytebuddy.., ..agent.hook",
+    "io.opentelemetry.., ..export.otel",
+    "java.util.logging.., ..export.otel",
+    "picocli.., ..agent.cli",
+    "org.jline.., ..agent.live"
+  })
+  void aLibraryStaysInItsPackage(String library, String home) {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(home)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(library)
+        .check(CLASSES);
+  }
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("dev.loopwatch.(*).(*)..").should().beFreeOfCycles().check(CLASSES);
+  }
+}

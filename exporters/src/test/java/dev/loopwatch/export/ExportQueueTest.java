@@ -1,0 +1,92 @@
+package dev.loopwatch.export;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+
+class ExportQueueTest {
+  private static final Event INTERVAL =
+      new Interval(Instant.EPOCH, 1000, "loop", "netty", Summary.EMPTY, Map.of(), 0, 0);
+  private static final Event IMPORTANT = new Notice("important");
+
+  private final List<Notice> notices = new CopyOnWriteArrayList<>();
+  private final List<Event> exported = new CopyOnWriteArrayList<>();
+  private final Health health = new Health(notices::add);
+
+  @Test
+  void aFullQueueCountsItsDropsAndKeepsRoomForWhatMatters() throws InterruptedException {
+    ExportQueue queue = new ExportQueue("slow", health, () -> exported::add);
+    for (int i = 0; i < ExportQueue.MAX_INTERVALS + 7; i++) {
+      queue.offer(INTERVAL);
+    }
+    queue.offer(IMPORTANT);
+    queue.start();
+    close(queue);
+
+    assertThat(exported).hasSize(ExportQueue.MAX_INTERVALS + 1).endsWith(IMPORTANT);
+    assertThat(health.counts()).isEqualTo(Map.of("slow dropped", 7L));
+    assertThat(notices).hasSize(1);
+  }
+
+  @Test
+  void exportingGoesOnAfterAFailure() throws InterruptedException {
+    ExportQueue queue =
+        new ExportQueue(
+            "flaky",
+            health,
+            () ->
+                event -> {
+                  if (event instanceof Interval) {
+                    throw new IOException("disk full");
+                  }
+                  exported.add(event);
+                });
+    queue.start();
+    List.of(INTERVAL, INTERVAL, IMPORTANT).forEach(queue::offer);
+    close(queue);
+
+    assertThat(exported).containsExactly(IMPORTANT);
+    assertThat(health.errors()).isEqualTo(2);
+    assertThat(health.notices()).filteredOn(notice -> notice.contains("disk full")).hasSize(1);
+  }
+
+  @Test
+  void anExporterThatHangsIsInterruptedAtTheDeadline() throws InterruptedException {
+    CountDownLatch entered = new CountDownLatch(1);
+    ExportQueue queue =
+        new ExportQueue(
+            "hung",
+            health,
+            () ->
+                event -> {
+                  entered.countDown();
+                  new CountDownLatch(1).await();
+                });
+    queue.start();
+    queue.offer(IMPORTANT);
+    queue.offer(IMPORTANT);
+    entered.await();
+    queue.beginClose();
+    queue.awaitClose(System.nanoTime());
+
+    await()
+        .until(
+            () ->
+                Threads.all().stream()
+                    .noneMatch(thread -> thread.getName().equals("loopwatch-hung")));
+    assertThat(health.dropped()).isEqualTo(2);
+  }
+
+  private static void close(ExportQueue queue) throws InterruptedException {
+    queue.beginClose();
+    queue.awaitClose(System.nanoTime() + TimeUnit.MINUTES.toNanos(1));
+  }
+}

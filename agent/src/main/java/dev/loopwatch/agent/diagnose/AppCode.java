@@ -45,7 +45,7 @@ public final class AppCode {
   }
 
   /** Tells whether a callback of this class, which a loop ran, is the application's. */
-  boolean ownsCallback(String className) {
+  public boolean ownsCallback(String className) {
     return prefixes.isEmpty() ? !isLibrary(className) : isNamedByOption(className);
   }
 

@@ -1,0 +1,36 @@
+package dev.loopwatch.agent.cli;
+
+import dev.loopwatch.agent.control.Handover;
+import dev.loopwatch.agent.control.Origin;
+import dev.loopwatch.agent.options.Options;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine;
+import picocli.CommandLine.ParameterException;
+
+/** The agent's options as a command was given them, known to be valid. */
+final class AgentOptions {
+  private final List<String> arguments;
+  private final String workingDirectory;
+
+  /** Checks the options before anything is done, so that a bad one changes nothing. */
+  AgentOptions(List<String> arguments, CommandLine command) {
+    this.arguments = List.copyOf(arguments);
+    Path here = Path.of("").toAbsolutePath();
+    Options options = Options.parse(arguments, Map.of(), Map.of(), here);
+    if (!options.problems().isEmpty()) {
+      throw new ParameterException(command, String.join("\n", options.problems()));
+    }
+    // A path that the JVM's own settings give stays relative to the JVM's directory.
+    workingDirectory = options.record() == null ? "" : here.toString();
+  }
+
+  boolean isEmpty() {
+    return arguments.isEmpty();
+  }
+
+  Handover.Request request(Origin origin) {
+    return new Handover.Request(origin, arguments, workingDirectory);
+  }
+}

@@ -1,0 +1,90 @@
+package dev.loopwatch.agent.control;
+
+import dev.loopwatch.agent.RunningAgent;
+import dev.loopwatch.agent.RunningAgent.Watched;
+import dev.loopwatch.export.Alert;
+import dev.loopwatch.export.Health;
+import dev.loopwatch.export.Stall;
+import dev.loopwatch.export.console.AlertText;
+import dev.loopwatch.export.console.StallText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * What an agent says of itself.
+ *
+ * @param options each as {@code name=value}, with secrets masked
+ * @param stalls the lines that describe the stalls in progress, stacks included
+ * @param alerts a line for each alert that is firing
+ * @param troubles the counts of errors and drops by part, and what the agent has said of them
+ */
+public record AgentStatus(
+    String version,
+    String service,
+    Origin origin,
+    List<Watched> loops,
+    List<String> pools,
+    List<String> options,
+    List<String> stalls,
+    List<String> alerts,
+    long errors,
+    long dropped,
+    List<String> troubles) {
+
+  private static final int MAX_STALLS = 8;
+
+  static Message describe(RunningAgent agent, Origin origin) {
+    Health health = agent.health();
+    Message message =
+        new Message()
+            .with("version", RunningAgent.version())
+            .with("service", agent.service())
+            .with("origin", origin)
+            .withAll("pool", agent.pools())
+            .with("errors", health.errors())
+            .with("dropped", health.dropped());
+    for (Watched loop : agent.loops()) {
+      message.with("loop", loop.name()).with("framework", loop.framework());
+    }
+    agent.options().masked().forEach((name, value) -> message.with("option", name + "=" + value));
+    health.counts().forEach((kind, count) -> message.with("trouble", kind + ": " + count));
+    message.withAll("trouble", health.notices());
+    List<Stall> stalls = agent.stallsInProgress();
+    stalls.stream().limit(MAX_STALLS).forEach(stall -> describe(stall, message));
+    if (stalls.size() > MAX_STALLS) {
+      message.with("stall", "and " + (stalls.size() - MAX_STALLS) + " more stalls");
+    }
+    for (Alert alert : agent.firingAlerts()) {
+      message.with("alert", AlertText.line(alert));
+    }
+    return message;
+  }
+
+  private static void describe(Stall stall, Message message) {
+    List<String> lines = new ArrayList<>(StallText.full(stall));
+    lines.addAll(StallText.stacks(stall));
+    for (int i = 0; i < lines.size(); i++) {
+      message.with("stall", (i == 0 ? "" : "  ") + lines.get(i));
+    }
+  }
+
+  static AgentStatus from(Message message) {
+    List<String> names = message.all("loop");
+    List<String> frameworks = message.all("framework");
+    return new AgentStatus(
+        message.get("version"),
+        message.get("service"),
+        Origin.valueOf(message.get("origin")),
+        IntStream.range(0, names.size())
+            .mapToObj(i -> new Watched(names.get(i), frameworks.get(i)))
+            .toList(),
+        message.all("pool"),
+        message.all("option"),
+        message.all("stall"),
+        message.all("alert"),
+        Long.parseLong(message.get("errors")),
+        Long.parseLong(message.get("dropped")),
+        message.all("trouble"));
+  }
+}

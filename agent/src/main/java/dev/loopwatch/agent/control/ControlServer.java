@@ -1,0 +1,205 @@
+package dev.loopwatch.agent.control;
+
+import dev.loopwatch.agent.RunningAgent;
+import dev.loopwatch.export.Threads;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers commands on behalf of a running agent. One thread does all of it and owns every field but
+ * {@code stopping}.
+ *
+ * <p>It polls. A WatchService would take a socket pair, a thread and one of the user's few inotify
+ * instances from the application, and polls on macOS anyway.
+ */
+public final class ControlServer {
+  private static final String PART = "control";
+  private static final Duration POLL = Duration.ofMillis(250);
+  private static final Duration RETRY = Duration.ofSeconds(5);
+  private static final Duration STOP_LIMIT = Duration.ofSeconds(1);
+  private static final int MAX_VIEWERS = 8;
+
+  private final RunningAgent agent;
+  private final Thread thread;
+  private final List<Viewer> viewers = new ArrayList<>();
+  private final long since = System.nanoTime();
+  private Origin origin;
+  private @Nullable ControlDirectory directory;
+  private boolean swept;
+  private volatile boolean stopping;
+
+  public ControlServer(RunningAgent agent, Origin origin) {
+    this.agent = agent;
+    this.origin = origin;
+    thread = Threads.daemon(PART, agent.health(), this::run);
+  }
+
+  /** Sets the directory up at once, which {@link #start} would leave to the new thread. */
+  public void open() throws IOException {
+    directory =
+        ControlDirectory.open(
+            ControlDirectory.parents(System.getProperty("java.io.tmpdir", "/tmp")),
+            RunningAgent.version());
+  }
+
+  /** Answers commands until the agent stops. */
+  public void start() {
+    agent.onStop(this::stop);
+    thread.start();
+  }
+
+  private void stop() {
+    stopping = true;
+    if (!thread.equals(Thread.currentThread())) {
+      LockSupport.unpark(thread);
+      try {
+        thread.join(STOP_LIMIT.toMillis());
+      } catch (InterruptedException interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private void run() {
+    while (!stopping) {
+      try {
+        // An interrupt would close the channels that hold the locks, and make parking spin.
+        Thread.interrupted();
+        serve();
+      } catch (Throwable failure) {
+        agent.health().error(PART, failure);
+      }
+      if (!stopping) {
+        LockSupport.parkNanos((directory == null ? RETRY : POLL).toNanos());
+      }
+    }
+    try {
+      for (Viewer viewer : viewers) {
+        viewer.abandon();
+      }
+      closeDirectory();
+    } catch (IOException failure) {
+      agent.health().error(PART, failure);
+    }
+  }
+
+  private void serve() throws Exception {
+    dismissViewersThatLeft();
+    List<String> names = directory == null ? List.of() : directory.list();
+    if (stopping) {
+      return;
+    }
+    if (directory == null
+        || !names.contains(ControlDirectory.AGENT_FILE)
+        || (names.size() > 1 && !directory.isOurs())) {
+      reopen();
+      return;
+    }
+    for (String name : names) {
+      if (name.endsWith(ControlDirectory.REQUEST) && !stopping) {
+        answer(directory, name);
+      }
+    }
+    if (!swept && !stopping) {
+      swept = true;
+      directory.sweep();
+    }
+  }
+
+  /** Cleaners of /tmp remove the directory of a JVM that has run for days. */
+  private void reopen() throws IOException {
+    closeDirectory();
+    try {
+      open();
+    } catch (IOException failure) {
+      // A JVM with no loop, such as a tool that inherited JAVA_TOOL_OPTIONS, hears nothing of us.
+      if (!agent.loops().isEmpty()) {
+        agent
+            .health()
+            .tellOnce(
+                PART, "status, watch and detach can't reach this JVM: " + failure.getMessage());
+      }
+    }
+  }
+
+  private void closeDirectory() throws IOException {
+    ControlDirectory old = directory;
+    directory = null;
+    if (old != null) {
+      old.close();
+    }
+  }
+
+  private void answer(ControlDirectory directory, String request) throws IOException {
+    if (!Files.deleteIfExists(directory.resolve(request))) {
+      return;
+    }
+    String[] parts = request.split("\\.", -1);
+    String id = parts[0];
+    String verb = parts[1];
+    if (verb.equals("detach")) {
+      detach();
+    } else {
+      reply(directory, id, verb).publish(directory.resolve(id + ControlDirectory.REPLY));
+    }
+  }
+
+  private Message reply(ControlDirectory directory, String id, String verb) throws IOException {
+    Message status = AgentStatus.describe(agent, origin);
+    switch (verb) {
+      case "status" -> {}
+      case "keep" -> origin = origin == Origin.WATCH ? Origin.ATTACH : origin;
+      case "watch" -> {
+        if (viewers.size() == MAX_VIEWERS) {
+          return refusal("already has " + MAX_VIEWERS + " viewers: close one");
+        }
+        viewers.add(new Viewer(agent, directory, id));
+      }
+      default -> {
+        return refusal(
+            "is version %s, which can't %s: detach it, and attach with this jar"
+                .formatted(RunningAgent.version(), verb));
+      }
+    }
+    return status;
+  }
+
+  private static Message refusal(String reason) {
+    return new Message().with("refusal", reason);
+  }
+
+  private void dismissViewersThatLeft() throws Exception {
+    if (viewers.isEmpty()) {
+      if (origin == Origin.WATCH && System.nanoTime() - since > Viewer.GRACE.toNanos()) {
+        detach();
+      }
+      return;
+    }
+    for (Viewer viewer : List.copyOf(viewers)) {
+      if (!viewer.hasLeft()) {
+        continue;
+      }
+      if (origin == Origin.WATCH && viewers.size() == 1) {
+        detach();
+      } else {
+        viewers.remove(viewer);
+        viewer.dismiss();
+      }
+    }
+  }
+
+  private void detach() throws IOException {
+    try {
+      if (directory != null) {
+        directory.markDetached();
+      }
+    } finally {
+      agent.stop();
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.loopwatch.agent.control;
+
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.loopwatch.agent.RunningAgent;
+import dev.loopwatch.export.Event;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The agent's end of a {@link Subscription}. */
+final class Viewer {
+  /** How long a command may take to show that it is alive. */
+  static final Duration GRACE = Duration.ofSeconds(10);
+
+  private final ControlDirectory directory;
+  private final String id;
+  private final FileChannel lockFile;
+  private final AutoCloseable subscription;
+  private final long since = System.nanoTime();
+
+  Viewer(RunningAgent agent, ControlDirectory directory, String id) throws IOException {
+    this.directory = directory;
+    this.id = id;
+    Path file = directory.resolve(id + ControlDirectory.VIEWER);
+    lockFile = FileChannel.open(file, CREATE_NEW, WRITE);
+    try {
+      FeedWriter feed = new FeedWriter(directory.path(), id, agent.health(), () -> underWay(agent));
+      subscription = agent.subscribe("watch", () -> feed);
+    } catch (IOException failure) {
+      lockFile.close();
+      throw failure;
+    }
+  }
+
+  boolean hasLeft() throws IOException {
+    boolean arriving =
+        System.nanoTime() - since < GRACE.toNanos()
+            && Files.exists(directory.resolve(id + ControlDirectory.REPLY));
+    return !arriving && !Locks.AS_AGENT.isHeldByOtherSide(lockFile);
+  }
+
+  /** Sends what is queued, and then deletes the files, which tells the command that it is all. */
+  void dismiss() throws Exception {
+    try (lockFile) {
+      subscription.close();
+    }
+    for (String name : directory.list()) {
+      if (name.startsWith(id + ".") && directory.isOurs()) {
+        Files.deleteIfExists(directory.resolve(name));
+      }
+    }
+  }
+
+  /** Lets go of the lock's file only, so that the last events of a stopping agent get through. */
+  void abandon() throws IOException {
+    lockFile.close();
+  }
+
+  private static List<Event> underWay(RunningAgent agent) {
+    List<Event> events = new ArrayList<>(agent.stallsInProgress());
+    events.addAll(agent.firingAlerts());
+    return events;
+  }
+}

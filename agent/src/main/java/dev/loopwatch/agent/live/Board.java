@@ -1,0 +1,194 @@
+package dev.loopwatch.agent.live;
+
+import static java.util.Comparator.comparingDouble;
+
+import dev.loopwatch.export.Alert;
+import dev.loopwatch.export.Event;
+import dev.loopwatch.export.Interval;
+import dev.loopwatch.export.PoolInterval;
+import dev.loopwatch.export.Stall;
+import dev.loopwatch.export.rank.CulpritTable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What the events have told so far, in memory that does not grow with time. */
+final class Board {
+  private static final int MAX_CULPRITS = 200;
+
+  /** A loop or pool has ended when the others have reported so many intervals without it. */
+  private static final int MISSED_INTERVALS = 3;
+
+  private final Duration window;
+  private final Instant start;
+  private final Map<String, LoopRow> loops = new TreeMap<>();
+  private final Map<String, Window<PoolInterval>> pools = new TreeMap<>();
+  private final Map<String, Instant> loopsHeard = new HashMap<>();
+  private final Map<String, Instant> poolsHeard = new HashMap<>();
+  private final Map<String, Stall> ongoing = new LinkedHashMap<>();
+  private final Map<String, Alert> firing = new LinkedHashMap<>();
+  private final CulpritTable culprits = new CulpritTable(MAX_CULPRITS);
+  private Instant now;
+  private Instant heard;
+  private Duration silence = Duration.ZERO;
+  private @Nullable Interval worst;
+  private long muted;
+
+  Board(Duration window, List<String> knownLoops, Instant start) {
+    this.window = window;
+    this.start = start;
+    now = start;
+    heard = start;
+    knownLoops.forEach(this::loop);
+  }
+
+  /** Takes the events that have come by {@code now}. */
+  void update(List<Event> events, Instant now) {
+    this.now = now;
+    events.forEach(this::add);
+    if (!silence.isZero()) {
+      forget(loops, loopsHeard);
+      forget(pools, poolsHeard);
+    }
+    // The agent reports a long stall only each time that it has doubled.
+    ongoing.replaceAll((id, stall) -> extended(stall));
+    ongoing.values().forEach(culprits::add);
+  }
+
+  Duration window() {
+    return window;
+  }
+
+  Duration elapsed() {
+    return Duration.between(start, now);
+  }
+
+  Instant now() {
+    return now;
+  }
+
+  /** Returns when the latest figures came. */
+  Instant heard() {
+    return heard;
+  }
+
+  /** Tells whether figures have ceased to come, as from a frozen JVM. */
+  boolean isStale() {
+    return !silence.isZero() && heard.plus(silence).plusSeconds(1).isBefore(now);
+  }
+
+  /** Returns the loops, worst first. */
+  List<LoopRow> loops() {
+    // In whole milliseconds and percent, so that healthy loops don't swap places each second.
+    return loops.values().stream()
+        .sorted(
+            comparingDouble((LoopRow row) -> -Math.rint(row.maxMs()))
+                .thenComparingDouble(row -> -Math.rint(row.utilization() * 100)))
+        .toList();
+  }
+
+  /** Returns the pools, worst first. */
+  List<PoolRow> pools() {
+    return pools.values().stream()
+        .map(PoolRow::of)
+        .sorted(comparingDouble(row -> -Math.rint(row.worstWaitMs())))
+        .toList();
+  }
+
+  /** Returns the stalls in progress, oldest first, each with its duration so far. */
+  List<Stall> stalls() {
+    return List.copyOf(ongoing.values());
+  }
+
+  List<Alert> alerts() {
+    return List.copyOf(firing.values());
+  }
+
+  CulpritTable culprits() {
+    return culprits;
+  }
+
+  /** Returns the interval that held the longest delay, or null if none has come. */
+  @Nullable Interval worst() {
+    return worst;
+  }
+
+  /** Returns how many stalls {@code ignore} and {@code warmup} kept off the board. */
+  long muted() {
+    return muted;
+  }
+
+  private void add(Event event) {
+    if (event instanceof Interval interval) {
+      loop(interval.loop()).add(interval);
+      hear(interval.durationMs());
+      if (worst == null || interval.delay().maxMs() > worst.delay().maxMs()) {
+        worst = interval;
+      }
+    } else if (event instanceof PoolInterval pool) {
+      pools
+          .computeIfAbsent(
+              pool.pool(),
+              name -> new Window<>((double) window.toMillis(), PoolInterval::durationMs))
+          .add(pool);
+      poolsHeard.put(pool.pool(), now);
+      hear(pool.durationMs());
+    } else if (event instanceof Stall stall) {
+      add(stall);
+    } else if (event instanceof Alert alert) {
+
+      String key = alert.rule() + " " + alert.subject();
+      firing.compute(key, (unused, earlier) -> alert.firing() ? alert : null);
+    }
+  }
+
+  private void add(Stall stall) {
+    boolean shown = ongoing.containsKey(stall.id());
+    if (stall.muted() && !shown) {
+      muted += stall.ongoing() ? 0 : 1;
+      return;
+    }
+    ongoing.compute(stall.id(), (id, earlier) -> stall.ongoing() ? stall : null);
+    culprits.add(stall);
+  }
+
+  private LoopRow loop(String name) {
+    loopsHeard.put(name, now);
+    return loops.computeIfAbsent(name, unused -> new LoopRow(name, (double) window.toMillis()));
+  }
+
+  private void hear(double intervalMs) {
+    heard = now;
+    silence = Duration.ofMillis((long) Math.max(intervalMs, 1000)).multipliedBy(MISSED_INTERVALS);
+  }
+
+  private void forget(Map<String, ?> rows, Map<String, Instant> lastHeard) {
+    lastHeard.values().removeIf(last -> last.plus(silence).isBefore(heard));
+    rows.keySet().retainAll(lastHeard.keySet());
+  }
+
+  private Stall extended(Stall stall) {
+    double soFar = (double) Duration.between(stall.start(), now).toMillis();
+    return new Stall(
+        stall.id(),
+        stall.start(),
+        Math.max(stall.durationMs(), soFar),
+        true,
+        stall.muted(),
+        stall.loop(),
+        stall.framework(),
+        stall.phase(),
+        stall.callback(),
+        stall.cause(),
+        stall.culprit(),
+        stall.detail(),
+        stall.cpuMs(),
+        stall.gcMs(),
+        stall.stacks());
+  }
+}

@@ -7,51 +7,76 @@ import java.util.List;
 /** Netty 4.1 and 4.2, on every transport. NIO's poll is among the {@link JdkHooks}. */
 final class NettyHooks {
   private static final String EXECUTOR = "/util/concurrent/SingleThreadEventExecutor";
+  private static final String NIO = "/channel/nio/";
+  private static final String EPOLL = "/channel/epoll/";
+  private static final String IO_URING = "/channel/uring/";
+  private static final String KQUEUE = "/channel/kqueue/";
 
   private NettyHooks() {}
 
   static List<Hook> all() {
-    List<Hook> hooks = new ArrayList<>();
-    hooks.add(
+    List<Hook> hooks = new ArrayList<>(tasksAndShutdown());
+    hooks.addAll(nio());
+    hooks.addAll(epoll());
+    hooks.addAll(ioUring());
+    hooks.addAll(kqueue());
+    return hooks;
+  }
+
+  private static List<Hook> tasksAndShutdown() {
+    return List.of(
         Hook.on("/util/concurrent/AbstractEventExecutor", "safeExecute")
             .entry(Signal.TASK_BEGIN, new Operand.Argument(0))
-            .exit(Signal.CALLBACK_END));
-    hooks.add(
-        Hook.on(EXECUTOR, "runAllTasks").entry(Signal.TASK_QUEUE, new Operand.Field("taskQueue")));
-    hooks.add(Hook.on(EXECUTOR, "addTask").entry(Signal.QUEUED, new Operand.Field("thread")));
-    // A graceful shutdown calls this before each sleep of its quiet period.
-    hooks.add(
-        Hook.on("/util/concurrent/AbstractScheduledEventExecutor", "cancelScheduledTasks")
-            .entry(Signal.LOOP_ENDING));
+            .exit(Signal.CALLBACK_END),
+        Hook.on(EXECUTOR, "runAllTasks").entry(Signal.TASK_QUEUE, new Operand.Field("taskQueue")),
+        Hook.on(EXECUTOR, "addTask").entry(Signal.QUEUED, new Operand.Field("thread")),
+        // A graceful shutdown calls this when it has run out of tasks, just before it sleeps.
+        // Until then the loop is watched: a close handler that hangs is a stall like any other.
+        Hook.on(EXECUTOR, "runShutdownHooks").exit(Signal.LOOP_ENDING),
+        // A loop that has ended, or that 4.2 has suspended, does this as it gives its thread back.
+        Hook.on("/util/concurrent/FastThreadLocal", "removeAll").entry(Signal.LOOP_ENDING));
+  }
 
-    // The channels' side of processSelectedKey, whose own class has the endless frame in 4.1.
-    hooks.add(io("/channel/nio/AbstractNioByteChannel$NioByteUnsafe", "read"));
-    hooks.add(io("/channel/nio/AbstractNioMessageChannel$NioMessageUnsafe", "read"));
-    hooks.add(io("/channel/nio/AbstractNioChannel$AbstractNioUnsafe", "finishConnect"));
-    hooks.add(io("/channel/nio/AbstractNioChannel$AbstractNioUnsafe", "forceFlush"));
+  /** The channels' side of processSelectedKey, whose own class has the endless frame in 4.1. */
+  private static List<Hook> nio() {
+    return List.of(
+        io(NIO + "AbstractNioByteChannel$NioByteUnsafe", "read"),
+        io(NIO + "AbstractNioMessageChannel$NioMessageUnsafe", "read"),
+        io(NIO + "AbstractNioChannel$AbstractNioUnsafe", "finishConnect"),
+        io(NIO + "AbstractNioChannel$AbstractNioUnsafe", "forceFlush"));
+  }
 
-    hooks.add(poll("/channel/epoll/Native", "epollWait"));
-    hooks.add(poll("/channel/epoll/Native", "epollBusyWait"));
-    for (String unsafe :
-        List.of(
-            "AbstractEpollStreamChannel$EpollStreamUnsafe",
-            "AbstractEpollServerChannel$EpollServerSocketUnsafe",
-            "EpollDatagramChannel$EpollDatagramChannelUnsafe",
-            "EpollDomainSocketChannel$EpollDomainUnsafe")) {
-      hooks.add(io("/channel/epoll/" + unsafe, "epollInReady"));
-    }
-    hooks.add(io("/channel/epoll/AbstractEpollChannel$AbstractEpollUnsafe", "epollOutReady"));
-    hooks.add(io("/channel/epoll/AbstractEpollChannel$AbstractEpollUnsafe", "epollRdHupReady"));
+  private static List<Hook> epoll() {
+    return List.of(
+        poll(EPOLL + "Native", "epollWait"),
+        poll(EPOLL + "Native", "epollBusyWait"),
+        io(EPOLL + "AbstractEpollStreamChannel$EpollStreamUnsafe", "epollInReady"),
+        io(EPOLL + "AbstractEpollServerChannel$EpollServerSocketUnsafe", "epollInReady"),
+        io(EPOLL + "EpollDatagramChannel$EpollDatagramChannelUnsafe", "epollInReady"),
+        io(EPOLL + "EpollDomainSocketChannel$EpollDomainUnsafe", "epollInReady"),
+        io(EPOLL + "EpollDomainDatagramChannel$EpollDomainDatagramChannelUnsafe", "epollInReady"),
+        io(EPOLL + "AbstractEpollChannel$AbstractEpollUnsafe", "epollOutReady"),
+        io(EPOLL + "AbstractEpollChannel$AbstractEpollUnsafe", "epollRdHupReady"));
+  }
 
-    hooks.add(poll("/channel/uring/IoUringIoHandler", "submitAndWaitWithTimeout"));
-    // A busy io_uring loop skips the system call, so each iteration counts as a poll.
-    hooks.add(Hook.on("/channel/SingleThreadIoEventLoop", "runIo").entry(Signal.ITERATION));
-    hooks.add(io("/channel/uring/IoUringIoHandler$DefaultIoUringIoRegistration", "handle"));
+  private static List<Hook> ioUring() {
+    return List.of(
+        poll(IO_URING + "IoUringIoHandler", "submitAndWaitWithTimeout"),
+        // A busy loop never waits, so each look at its ring counts as a poll.
+        Hook.on(IO_URING + "IoUringIoHandler", "run").entry(Signal.ITERATION),
+        io(IO_URING + "IoUringIoHandler$DefaultIoUringIoRegistration", "handle"));
+  }
 
-    hooks.add(poll("/channel/kqueue/Native", "keventWait"));
-    hooks.add(io("/channel/kqueue/AbstractKQueueChannel$AbstractKQueueUnsafe", "readReady"));
-    hooks.add(io("/channel/kqueue/AbstractKQueueChannel$AbstractKQueueUnsafe", "writeReady"));
-    return hooks;
+  /** Written from Netty's source. It needs macOS or BSD, so no test runs it. */
+  private static List<Hook> kqueue() {
+    String unsafe = KQUEUE + "AbstractKQueueChannel$AbstractKQueueUnsafe";
+    return List.of(
+        poll(KQUEUE + "Native", "keventWait"),
+        // 4.2 sends every event through the first; 4.1 calls the other three itself.
+        io(unsafe, "handle"),
+        io(unsafe, "readReady"),
+        io(unsafe, "writeReady"),
+        io(unsafe, "readEOF"));
   }
 
   private static Hook poll(String classSuffix, String method) {

@@ -21,7 +21,6 @@ final class XnioHooks {
         List.of(
             "NioSocketConduit",
             "NioTcpServerHandle",
-            "QueuedNioTcpServerHandle",
             "NioUdpChannelHandle",
             "NioPipeSinkConduit",
             "NioPipeSourceConduit",

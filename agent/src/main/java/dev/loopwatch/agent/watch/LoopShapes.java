@@ -1,9 +1,6 @@
 package dev.loopwatch.agent.watch;
 
 import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells from a thread and its stack whether it runs a loop, and whose. */
@@ -11,14 +8,24 @@ public final class LoopShapes {
   static final String BUNDLED = "loop-runtime";
   static final String NIO = "nio";
 
-  /** The classes whose {@code run} is a Netty loop, and the handlers that poll for it in 4.2. */
-  private static final List<String> NETTY_41_LOOPS =
+  private static final String XNIO_LOOP = ".xnio.nio.WorkerThread";
+  private static final String NETTY_CHANNELS = ".channel.";
+
+  /** The classes whose {@code run} is a Netty loop: one a transport in 4.1, and one in 4.2. */
+  private static final List<String> NETTY_LOOPS =
       List.of(
           ".channel.nio.NioEventLoop",
           ".channel.epoll.EpollEventLoop",
-          ".channel.kqueue.KQueueEventLoop");
+          ".channel.kqueue.KQueueEventLoop",
+          ".channel.SingleThreadIoEventLoop");
 
-  private static final String NETTY_42_LOOP = ".channel.SingleThreadIoEventLoop";
+  /** The transports of Netty 4.2 whose polls are hooked. */
+  private static final List<String> NETTY_TRANSPORTS =
+      List.of(
+          ".channel.nio.NioIoHandler",
+          ".channel.epoll.EpollIoHandler",
+          ".channel.uring.IoUringIoHandler",
+          ".channel.kqueue.KQueueIoHandler");
 
   /**
    * A loop as its stack shows it.
@@ -27,40 +34,52 @@ public final class LoopShapes {
    */
   record Shape(String framework, boolean polling) {}
 
-  private final List<String> globs;
+  private final NamedLoops named;
 
   /** Other selector threads are loops only if one of {@code globs} matches their name. */
   public LoopShapes(List<String> globs) {
-    this.globs = globs;
+    this.named = new NamedLoops(globs);
   }
 
   /** Returns the loop that {@code frames}, top first, show on {@code thread}, or null. */
   @Nullable Shape of(Thread thread, List<StackTraceElement> frames) {
     for (int i = frames.size() - 1; i >= 0; i--) {
-      String type = frames.get(i).getClassName();
       if (!frames.get(i).getMethodName().startsWith("run")) {
         continue;
       }
+      String type = frames.get(i).getClassName();
       List<StackTraceElement> above = frames.subList(0, i);
       if (type.equals("dev.loopwatch.loop.EventLoop")) {
         boolean inPool = thread.getClass().getName().equals("dev.loopwatch.loop.PoolThread");
         return inPool ? null : new Shape(BUNDLED, has(above, "dev.loopwatch.loop.Poller", "await"));
       }
-      if (type.endsWith(".xnio.nio.WorkerThread")) {
+      if (type.endsWith(XNIO_LOOP)) {
         return new Shape(
-            "undertow",
-            selects(above)
-                && onlyIn(above, ".xnio.nio.WorkerThread")
-                && !has(above, "WorkerThread", "safeRun"));
+            "undertow", selects(above) && onlyIn(above, type) && !has(above, type, "safeRun"));
       }
-      if (type.endsWith(NETTY_42_LOOP) || NETTY_41_LOOPS.stream().anyMatch(type::endsWith)) {
-        // A loop of local channels parks where no hook sees it.
-        return has(above, ".channel.local.LocalIoHandler", "run")
+      if (endsWithOne(type, NETTY_LOOPS)) {
+        return hasUnknownTransport(above)
             ? null
-            : new Shape(nettyUser(thread, type), nettyPolls(above));
+            : new Shape(nettyUser(thread, type), nettyWaits(above, type));
       }
     }
-    return selects(frames) && isNamed(thread) ? new Shape(NIO, true) : null;
+    if (selects(frames)) {
+      return named.matches(thread) ? new Shape(NIO, true) : null;
+    }
+    return named.isBetweenSelects(thread, frames) ? new Shape(NIO, false) : null;
+  }
+
+  /** Such a loop, as one of local channels, waits where no hook sees it: it would seem stuck. */
+  private static boolean hasUnknownTransport(List<StackTraceElement> frames) {
+    for (int i = frames.size() - 1; i > 0; i--) {
+      if (frames.get(i).getMethodName().equals("runIo")) {
+        StackTraceElement handler = frames.get(i - 1);
+        if (handler.getMethodName().equals("run")) {
+          return !endsWithOne(handler.getClassName(), NETTY_TRANSPORTS);
+        }
+      }
+    }
+    return false;
   }
 
   private static String nettyUser(Thread thread, String loopClass) {
@@ -76,55 +95,62 @@ public final class LoopShapes {
         : "netty";
   }
 
-  private static boolean nettyPolls(List<StackTraceElement> frames) {
+  private static boolean nettyWaits(List<StackTraceElement> frames, String loopClass) {
+    String netty = loopClass.substring(0, loopClass.lastIndexOf(NETTY_CHANNELS));
     boolean polls =
         selects(frames)
             || has(frames, ".channel.epoll.Native", "epollWait")
             || has(frames, ".channel.epoll.Native", "epollBusyWait")
             || has(frames, ".channel.kqueue.Native", "keventWait")
             || has(frames, ".channel.uring.IoUringIoHandler", "submitAndWaitWithTimeout");
-    return polls && onlyIn(frames, ".channel.") && !has(frames, "", "processSelectedKey");
+    return polls ? onlyIn(frames, netty + NETTY_CHANNELS) : sleepsOutQuietPeriod(frames);
+  }
+
+  private static boolean sleepsOutQuietPeriod(List<StackTraceElement> frames) {
+    for (StackTraceElement frame : frames) {
+      if (!frame.getClassName().equals("java.lang.Thread")) {
+        return frame.getMethodName().equals("confirmShutdown");
+      }
+    }
+    return false;
   }
 
   private static boolean selects(List<StackTraceElement> frames) {
     return has(frames, "sun.nio.ch.SelectorImpl", "lockAndDoSelect");
   }
 
+  // This class runs on a loop's thread, where linking a lambda would be a small stall of our own.
+
   private static boolean has(List<StackTraceElement> frames, String classSuffix, String method) {
-    return frames.stream()
-        .anyMatch(
-            frame ->
-                frame.getMethodName().equals(method) && frame.getClassName().endsWith(classSuffix));
+    for (StackTraceElement frame : frames) {
+      if (frame.getMethodName().equals(method) && frame.getClassName().endsWith(classSuffix)) {
+        return true;
+      }
+    }
+    return false;
   }
 
-  /**
-   * Returns whether every frame is the JDK's, the agent's, or in a class named with {@code part}.
-   */
-  private static boolean onlyIn(List<StackTraceElement> frames, String part) {
-    return frames.stream()
-        .map(StackTraceElement::getClassName)
-        .allMatch(
-            type ->
-                type.contains(part)
-                    || type.startsWith("java.")
-                    || type.startsWith("sun.")
-                    || type.startsWith("jdk.")
-                    || type.startsWith("dev.loopwatch.agent."));
+  /** Returns whether every frame is the JDK's, the agent's, or begins with {@code prefix}. */
+  private static boolean onlyIn(List<StackTraceElement> frames, String prefix) {
+    for (StackTraceElement frame : frames) {
+      String type = frame.getClassName();
+      if (!type.startsWith(prefix) && !isJdk(type) && !type.startsWith("dev.loopwatch.agent.")) {
+        return false;
+      }
+    }
+    return true;
   }
 
-  private boolean isNamed(Thread thread) {
-    return globs.stream().anyMatch(glob -> thread.getName().matches(regexOf(glob)));
+  private static boolean endsWithOne(String type, List<String> suffixes) {
+    for (String suffix : suffixes) {
+      if (type.endsWith(suffix)) {
+        return true;
+      }
+    }
+    return false;
   }
 
-  private static String regexOf(String glob) {
-    return Stream.of(glob.split(""))
-        .map(
-            character ->
-                switch (character) {
-                  case "*" -> ".*";
-                  case "?" -> ".";
-                  default -> Pattern.quote(character);
-                })
-        .collect(Collectors.joining());
+  static boolean isJdk(String type) {
+    return type.startsWith("java.") || type.startsWith("sun.") || type.startsWith("jdk.");
   }
 }

@@ -24,8 +24,8 @@ final class Backlog {
   /** Takes a note, and returns the oldest that is not yet worked off. */
   @Nullable Note look(long now, boolean idle) {
     // Taken before size, so that a task which moves between the two reads is not counted twice.
-    long taken = loop.tasksTaken();
-    int queued = idle ? 0 : loop.tasksQueued();
+    long taken = loop.callbacks().tasksTaken();
+    int queued = idle ? 0 : loop.callbacks().tasksQueued();
     if (queued == 0) {
       notes.clear();
       return null;

@@ -42,7 +42,7 @@ final class Episode {
     this.account = new TimeAccount(loop, machine, settings.threshold(), first.start(), now);
     this.span = first;
     this.nextCaptureAt = first.start() + settings.threshold() / 2;
-    loop.takeQueueingStack(false);
+    loop.callbacks().takeQueueingStack(false);
   }
 
   LoopState loop() {
@@ -70,13 +70,13 @@ final class Episode {
   /** Notes what can be seen without a stack, at an instant when the episode still lasts. */
   void observe(long now, Iterable<Pause> pauses) {
     account.observe(now, pauses);
-    voteFor(loop.latestCallback());
+    voteFor(loop.callbacks().latest());
     acceptDelivered();
     // Tiny callbacks are seldom caught on a stack, but the line that queues them can be.
     boolean requeues = span.after().requeuers() - span.before().requeuers() > 1;
     boolean wanted =
         stall && requeues && settings.takesStacks() && queueingStacks.size() < MAX_QUEUEING_STACKS;
-    Throwable queueing = loop.takeQueueingStack(wanted);
+    Throwable queueing = loop.callbacks().takeQueueingStack(wanted);
     if (queueing != null && wanted) {
       queueingStacks.add(Frames.trim(queueing.getStackTrace()));
     }

@@ -58,7 +58,7 @@ final class LoopMeter {
             takeDelay(),
             takeCallbacks(scratch),
             (double) active / nanos,
-            loop.takeDeepestTick());
+            loop.callbacks().takeDeepestTick());
     start = now;
     activeBefore += active;
     return interval;
@@ -79,7 +79,7 @@ final class LoopMeter {
   private Map<Phase, Summary> takeCallbacks(Histogram scratch) {
     Map<Phase, Summary> callbacks = null;
     for (Phase phase : PHASES) {
-      DurationCounts counts = loop.durations(phase);
+      DurationCounts counts = loop.callbacks().durations(phase);
       Summary summary = counts == null ? Summary.EMPTY : counts.take(scratch);
       if (summary.count() > 0) {
         callbacks = callbacks == null ? new EnumMap<>(Phase.class) : callbacks;

@@ -3,6 +3,7 @@ package dev.loopwatch.agent.watch;
 import dev.loopwatch.agent.watch.LoopShapes.Shape;
 import dev.loopwatch.export.Health;
 import java.lang.ref.WeakReference;
+import java.nio.channels.Selector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -90,7 +91,7 @@ public final class Loops {
     // Of a plain NIO loop all that is known is that it polls nearer its root than its callbacks do.
     if (shape == null
         || !shape.polling()
-        || (shape.framework().equals(LoopShapes.NIO) && frames.size() > loop.selectorStackSize)) {
+        || (loop.isPlain() && frames.size() > loop.selectorStackSize)) {
       return false;
     }
     loop.selector = selector;
@@ -100,7 +101,10 @@ public final class Loops {
 
   /** Returns whether a stack of a loop that seems stalled shows that its hooks lost track of it. */
   boolean contradicts(LoopState loop, List<StackTraceElement> frames, boolean inCallback) {
-    if (frames.isEmpty() || loop.framework().equals(LoopShapes.NIO)) {
+    if (loop.isPlain()) {
+      return loop.selector instanceof Selector own && !own.isOpen();
+    }
+    if (frames.isEmpty()) {
       return false;
     }
     Shape shape = shapes.of(loop.thread(), frames);

@@ -32,19 +32,26 @@ public final class Receiver implements ObjLongConsumer<@Nullable Object> {
     if (loop == null) {
       // Tasks also run on plain executors, so only these can show that a thread is a loop.
       boolean telling =
-          kind == Signal.SELECT_BEGIN || kind == Signal.POLL_BEGIN || kind == Signal.PHASED_BEGIN;
+          kind == Signal.SELECT_BEGIN
+              || kind == Signal.POLL_BEGIN
+              || kind == Signal.ITERATION
+              || kind == Signal.PHASED_BEGIN;
       loop = telling ? loops.adoptCurrent(kind == Signal.SELECT_BEGIN ? subject : null) : null;
       if (loop == null) {
         return;
       }
     }
     switch (kind) {
-      case Signal.CALLBACK_END -> loop.callbackEnd();
+      case Signal.CALLBACK_END -> loop.callbacks().end();
       case Signal.TASK_BEGIN -> loop.callbackBegin(subject, Phase.TASK, 0);
       case Signal.IO_BEGIN -> loop.callbackBegin(subject, Phase.POLL, 0);
       case Signal.PHASED_BEGIN ->
           loop.callbackBegin(subject, PHASES[(int) value & 0xFF], value >> Byte.SIZE);
-      case Signal.QUEUED -> loop.queued(subject);
+      case Signal.QUEUED -> {
+        if (subject == null || subject == loop.thread()) {
+          loop.callbacks().queued();
+        }
+      }
       default -> acceptRarer(loop, subject, kind, value);
     }
   }
@@ -61,9 +68,9 @@ public final class Receiver implements ObjLongConsumer<@Nullable Object> {
       case Signal.POLL_BEGIN -> loop.pollBegin(null, true);
       case Signal.POLL_END -> loop.pollEnd(null);
       case Signal.ITERATION -> loop.iteration();
-      case Signal.TASK_QUEUE -> loop.turnsTo(subject);
+      case Signal.TASK_QUEUE -> loop.callbacks().turnsTo(subject);
       case Signal.LOOP_ENDING -> loop.ending();
-      case Signal.REGEX -> loop.regexBegin(subject, (int) value);
+      case Signal.REGEX -> loop.callbacks().regexBegin(subject, (int) value);
       default -> {}
     }
   }

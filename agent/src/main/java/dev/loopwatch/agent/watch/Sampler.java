@@ -90,7 +90,7 @@ final class Sampler {
     for (int i = 0; i < episodes.size(); i++) {
       LoopState loop = episodes.get(i).loop();
       threads.add(loop.thread());
-      seenBefore[i] = loop.lastSeen();
+      seenBefore[i] = loop.pulse().latest();
       awayBefore[i] = loop.awaySince() != LoopState.WAITING;
     }
     Shot shot = camera.apply(threads);
@@ -103,11 +103,14 @@ final class Sampler {
       if (!awayBefore[i] || loop.awaySince() == LoopState.WAITING) {
         continue;
       }
-      boolean inCallback = loop.inCallback();
+      boolean inCallback = loop.callbacks().isRunning();
       Capture capture =
           new Capture(
-              takenBy, snapshot, inCallback ? loop.latestCallback() : null, loop.latestMatch());
-      if (loop.lastSeen() == seenBefore[i]
+              takenBy,
+              snapshot,
+              inCallback ? loop.callbacks().latest() : null,
+              loop.callbacks().latestMatch());
+      if (loop.pulse().latest() == seenBefore[i]
           && loops.contradicts(loop, snapshot.frames(), inCallback)) {
         episode.contradict();
       } else {

@@ -16,7 +16,7 @@ public final class Signal {
 
   public static final int POLL_END = 3;
 
-  /** A known loop looks for I/O without a poll. */
+  /** A loop looks for I/O without a poll. */
   public static final int ITERATION = 4;
 
   /** An I/O event's callback begins. Subject: its handler. */

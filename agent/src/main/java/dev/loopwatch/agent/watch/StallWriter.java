@@ -6,6 +6,7 @@ import dev.loopwatch.agent.diagnose.Verdict;
 import dev.loopwatch.export.Cause;
 import dev.loopwatch.export.Culprit;
 import dev.loopwatch.export.Detail;
+import dev.loopwatch.export.Phase;
 import dev.loopwatch.export.Stall;
 import java.time.Instant;
 import java.util.List;
@@ -65,7 +66,7 @@ final class StallWriter {
         warmingUp || (culprit != null && isIgnored(culprit)),
         loop.name(),
         loop.framework(),
-        verdict.phase(),
+        loop.isPlain() ? Phase.POLL : verdict.phase(),
         verdict.callback(),
         verdict.cause(),
         culprit,

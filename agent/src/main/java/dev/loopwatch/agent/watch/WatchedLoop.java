@@ -59,7 +59,7 @@ final class WatchedLoop {
     }
     boolean idle =
         awaySince == LoopState.WAITING
-            && (loop.isEnding() || now - loop.lastSeen() > IDLE_AFTER_NANOS);
+            && (loop.isEnding() || now - loop.pulse().latest() > IDLE_AFTER_NANOS);
     // After a pause, a loop that was only passing through poll looks idle.
     Backlog.Note oldest = idle && look.pause() != null ? null : backlog.look(now, idle);
     long behindSince = oldest == null ? awaySince : Math.min(awaySince, oldest.time());
@@ -75,7 +75,7 @@ final class WatchedLoop {
 
   /** Returns how long, at most, this loop stood still between two instants. */
   long stillness(long from, long to) {
-    long silence = gone ? to - from : loop.longestSilence(from, to);
+    long silence = gone ? to - from : loop.pulse().longestSilence(from, to);
     // A callback gives no sign of life while it computes, but its CPU time grows.
     return episode == null
         ? silence
@@ -89,7 +89,7 @@ final class WatchedLoop {
   boolean hasEnded(long now) {
     return gone
         || !loop.thread().isAlive()
-        || (loop.isEnding() && now - loop.lastSeen() >= ENDED_AFTER_NANOS);
+        || (loop.isEnding() && now - loop.pulse().latest() >= ENDED_AFTER_NANOS);
   }
 
   /** Stops watching. A stall that still lasts gets its last event with {@code stage}. */

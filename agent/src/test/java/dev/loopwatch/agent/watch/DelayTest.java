@@ -83,7 +83,7 @@ class DelayTest {
       rig.callback(2, computing("read"));
       rig.begin(Phase.TASK);
       rig.work(0.5, computing("write"));
-      rig.loop.callbackEnd();
+      rig.loop.callbacks().end();
       rig.idle(7.5);
     }
 
@@ -102,9 +102,9 @@ class DelayTest {
     rig.loop.pollBegin(null, true);
     rig.work(100, sleeping("client"));
     rig.loop.pollEnd(null);
-    rig.loop.callbackEnd();
-    rig.loop.callbackEnd();
-    rig.loop.callbackEnd();
+    rig.loop.callbacks().end();
+    rig.loop.callbacks().end();
+    rig.loop.callbacks().end();
     rig.idle(900);
 
     assertThat(rig.intervals().get(0).callbacks()).containsOnlyKeys(Phase.TASK);
@@ -114,9 +114,9 @@ class DelayTest {
   @Test
   void tickDepthIsTheDeepestOfEachInterval() {
     rig.loop.callbackBegin(this, Phase.NEXT_TICK, 7);
-    rig.loop.callbackEnd();
+    rig.loop.callbacks().end();
     rig.loop.callbackBegin(this, Phase.MICROTASK, 3);
-    rig.loop.callbackEnd();
+    rig.loop.callbacks().end();
     rig.idle(2000);
 
     assertThat(rig.intervals()).extracting(Interval::tickDepth).containsExactly(7L, 0L);
@@ -124,12 +124,12 @@ class DelayTest {
 
   @Test
   void aSteadyBacklogIsDelayThoughTheLoopPollsOften() {
-    rig.loop.turnsTo(rig.taskQueue);
+    rig.loop.callbacks().turnsTo(rig.taskQueue);
     rig.taskQueue.addAll(Collections.nCopies(30, this));
     for (int i = 0; i < 2000; i++) {
       rig.begin(Phase.TASK);
       rig.work(1, computing("task"));
-      rig.loop.callbackEnd();
+      rig.loop.callbacks().end();
       rig.pollBriefly();
     }
 
@@ -139,7 +139,7 @@ class DelayTest {
 
   @Test
   void aTaskLeftQueuedForAnIdleLoopIsNoDelay() {
-    rig.loop.turnsTo(rig.taskQueue);
+    rig.loop.callbacks().turnsTo(rig.taskQueue);
     rig.taskQueue.add(this);
     rig.idle(1000);
 

@@ -53,7 +53,7 @@ class HandOffTest {
                 for (int value : micros) {
                   loop.callbackBegin(this, phase, 0);
                   clock.addAndGet(value * 1000L);
-                  loop.callbackEnd();
+                  loop.callbacks().end();
                 }
                 loop.pollBegin(null, true);
                 loop.pollEnd(null);

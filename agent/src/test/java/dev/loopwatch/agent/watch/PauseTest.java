@@ -36,7 +36,7 @@ class PauseTest {
     rig.work(55, computing("innocent"));
     rig.freeze(3000);
     rig.work(45, computing("innocent"));
-    rig.loop.callbackEnd();
+    rig.loop.callbacks().end();
     rig.idle(1000);
 
     assertThat(rig.stalls).extracting(Stall::cause).containsExactly(Cause.PAUSED);
@@ -49,7 +49,7 @@ class PauseTest {
     rig.pollBriefly();
     rig.begin(Phase.POLL);
     rig.freeze(400);
-    rig.loop.callbackEnd();
+    rig.loop.callbacks().end();
     rig.pollBriefly();
     rig.idle(200);
 
@@ -62,7 +62,7 @@ class PauseTest {
     rig.work(305, sleeping("nap"));
     rig.collect(100);
     rig.work(300, sleeping("nap"));
-    rig.loop.callbackEnd();
+    rig.loop.callbacks().end();
     rig.idle(200);
 
     assertThat(rig.stalls).extracting(Stall::cause).containsExactly(Cause.GC, Cause.SLEEP);
@@ -76,7 +76,7 @@ class PauseTest {
       rig.collect(30);
       rig.work(10, computing("allocate"));
     }
-    rig.loop.callbackEnd();
+    rig.loop.callbacks().end();
     rig.idle(200);
 
     assertThat(rig.stalls).extracting(Stall::cause).containsExactly(Cause.GC);
@@ -100,7 +100,7 @@ class PauseTest {
     for (int i = 0; i < 200; i++) {
       rig.begin(Phase.POLL);
       rig.computeUnwatched(2);
-      rig.loop.callbackEnd();
+      rig.loop.callbacks().end();
       rig.pollBriefly();
     }
     rig.idle(495);
@@ -114,7 +114,7 @@ class PauseTest {
     rig.begin(Phase.POLL);
     rig.work(45, computing("countedLoop"));
     rig.computeUnwatched(1500);
-    rig.loop.callbackEnd();
+    rig.loop.callbacks().end();
     rig.idle(455);
 
     assertThat(rig.finished()).extracting(Stall::cause).containsExactly(Cause.CPU);

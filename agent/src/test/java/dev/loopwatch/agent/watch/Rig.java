@@ -103,7 +103,7 @@ final class Rig implements Machine {
   void callback(double millis, Snapshot doing) {
     begin(Phase.POLL);
     work(millis, doing);
-    loop.callbackEnd();
+    loop.callbacks().end();
   }
 
   void begin(Phase phase) {

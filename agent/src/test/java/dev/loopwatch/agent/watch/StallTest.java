@@ -82,7 +82,7 @@ class StallTest {
     rig.begin(Phase.POLL);
     rig.work(100, sleeping("nap"));
     rig.work(300, computing("hash"));
-    rig.loop.callbackEnd();
+    rig.loop.callbacks().end();
     rig.idle(100);
 
     Stall stall = rig.finished().get(0);
@@ -128,14 +128,14 @@ class StallTest {
         () -> {
           rig.duringCapture = () -> {};
           rig.computeUnwatched(60);
-          rig.loop.callbackEnd();
+          rig.loop.callbacks().end();
           rig.pollBriefly();
           rig.begin(Phase.POLL);
           rig.computeUnwatched(1);
           rig.show(computing("innocent"));
         };
     rig.work(30, computing("guilty"));
-    rig.loop.callbackEnd();
+    rig.loop.callbacks().end();
     rig.idle(200);
 
     assertThat(rig.stalls).hasSize(1);
@@ -146,12 +146,12 @@ class StallTest {
   @Test
   void aBacklogOfQuickTasksIsOneFlood() {
     rig.idle(15);
-    rig.loop.turnsTo(rig.taskQueue);
+    rig.loop.callbacks().turnsTo(rig.taskQueue);
     rig.taskQueue.addAll(Collections.nCopies(4000, this));
     for (int taken = 1; rig.taskQueue.poll() != null; taken++) {
       rig.begin(Phase.TASK);
       rig.work(0.1, computing("send"));
-      rig.loop.callbackEnd();
+      rig.loop.callbacks().end();
       if (taken % 64 == 0) {
         rig.pollBriefly();
       }
@@ -171,8 +171,8 @@ class StallTest {
     for (int depth = 1; depth <= 20_000; depth++) {
       rig.loop.callbackBegin(this, Phase.NEXT_TICK, depth);
       rig.work(0.01, computing("again"));
-      rig.loop.queued(null);
-      rig.loop.callbackEnd();
+      rig.loop.callbacks().queued();
+      rig.loop.callbacks().end();
     }
     rig.idle(100);
 
@@ -261,7 +261,7 @@ class StallTest {
     rig.work(200, sleeping("nap"));
     rig.epoch = rig.epoch.minus(Duration.ofHours(1));
     rig.work(200, sleeping("nap"));
-    rig.loop.callbackEnd();
+    rig.loop.callbacks().end();
     rig.idle(1600);
 
     assertThat(rig.stalls).extracting(Stall::durationMs).containsExactly(400.0);

@@ -1,0 +1,208 @@
+package dev.loopwatch.agent.watch;
+
+import dev.loopwatch.agent.diagnose.Sample;
+import dev.loopwatch.export.Phase;
+import java.util.EnumMap;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a {@link LoopState} that is about callbacks, under the same rules of access.
+ *
+ * <p>Storing a reference costs a collector's barrier, and most often it is the one already there.
+ * Hence the comparisons before each such store.
+ */
+final class CallbackState {
+  private final Pulse pulse;
+  private final long slowFromNanos;
+  private final AtomicLong begun = new AtomicLong();
+  private final Peak deepestTick = new Peak();
+
+  /** An array by phase underneath, so a reader's get is safe beside a put. */
+  private final EnumMap<Phase, DurationCounts> durations = new EnumMap<>(Phase.class);
+
+  // The watchdog sets the first to ask for the second, and takes that.
+  private volatile boolean queueingStackWanted;
+  private final AtomicReference<@Nullable Throwable> queueingStack = new AtomicReference<>();
+
+  private @Nullable Queue<?> taskQueue;
+
+  // The callback that runs, or ran last.
+  private int nesting;
+  private Phase phase = Phase.POLL;
+  private @Nullable Class<?> type;
+  private @Nullable Pattern pattern;
+  private int inputLength;
+
+  // Running counts.
+  private long searches;
+  private long tasks;
+  private long slowNanos;
+  private long requeuers;
+  private long lastRequeuer;
+
+  // Since the loop last left poll.
+  private long begunBefore;
+  private long slowNanosBefore;
+  private long requeuersBefore;
+  private long spanTickDepth;
+  private @Nullable Callback spanSlowest;
+
+  CallbackState(Pulse pulse, long slowFromNanos) {
+    this.pulse = pulse;
+    this.slowFromNanos = slowFromNanos;
+  }
+
+  // Called by the loop's thread.
+
+  boolean isRunning() {
+    return nesting > 0;
+  }
+
+  /** A callback that another one calls directly is part of that one. */
+  void beginNested() {
+    nesting++;
+  }
+
+  void begin(Object callback, Phase newPhase, long tickDepth) {
+    if (phase != newPhase) {
+      phase = newPhase;
+    }
+    if (type != callback.getClass()) {
+      type = callback.getClass();
+    }
+    if (tickDepth > 0) {
+      spanTickDepth = Math.max(spanTickDepth, tickDepth);
+      deepestTick.raise(tickDepth);
+    } else if (newPhase == Phase.TASK) {
+      tasks++;
+    }
+    nesting = 1;
+    begun.setRelease(begun.getPlain() + 1);
+  }
+
+  /** An end can come with no beginning, from a callback that ran when the loop was found. */
+  void end() {
+    if (nesting > 0 && --nesting == 0) {
+      record(pulse.beat());
+    }
+  }
+
+  /** Counts the latest callback as having taken so long. */
+  void record(long nanos) {
+    DurationCounts counts = durations.get(phase);
+    if (counts == null) {
+      counts = new DurationCounts();
+      durations.put(phase, counts);
+    }
+    counts.record(nanos);
+    if (nanos >= slowFromNanos) {
+      slowNanos += nanos;
+      spanSlowest = slowerOf(spanSlowest, nanos);
+    }
+  }
+
+  /** The running callback queues another for the same loop. */
+  void queued() {
+    if (nesting == 0) {
+      return;
+    }
+    if (lastRequeuer != begun.getPlain()) {
+      lastRequeuer = begun.getPlain();
+      requeuers++;
+    }
+    if (queueingStackWanted) {
+      queueingStackWanted = false;
+      queueingStack.set(new Throwable());
+    }
+  }
+
+  void turnsTo(@Nullable Object queue) {
+    if (queue != taskQueue && nesting == 0) {
+      taskQueue = (Queue<?>) queue;
+    }
+  }
+
+  void regexBegin(@Nullable Object newPattern, int length) {
+    if (pattern != newPattern) {
+      pattern = (Pattern) newPattern;
+    }
+    inputLength = length;
+    searches++;
+  }
+
+  void spanBegins() {
+    begunBefore = begun.getPlain();
+    slowNanosBefore = slowNanos;
+    requeuersBefore = requeuers;
+    spanTickDepth = 0;
+    spanSlowest = null;
+  }
+
+  // Called by any thread.
+
+  /** Describes the time since the loop left poll at {@code start}. */
+  Span span(long start, long end, long idleWaits) {
+    Totals before = new Totals(begunBefore, slowNanosBefore, requeuersBefore, idleWaits);
+    // Time that no hook accounts for is one callback too, such as one that began before the attach.
+    long running = end - pulse.latest();
+    boolean slow = running >= slowFromNanos;
+    Totals after =
+        new Totals(begun.getAcquire(), slowNanos + (slow ? running : 0), requeuers, idleWaits);
+    return new Span(
+        start,
+        end,
+        before,
+        after,
+        spanTickDepth,
+        slow && isRunning() ? slowerOf(spanSlowest, running) : spanSlowest);
+  }
+
+  Totals totals(long idleWaits) {
+    return new Totals(begun.getAcquire(), slowNanos, requeuers, idleWaits);
+  }
+
+  long tasksTaken() {
+    return tasks;
+  }
+
+  int tasksQueued() {
+    Queue<?> queue = taskQueue;
+    return queue == null ? 0 : queue.size();
+  }
+
+  /** Returns the callback that runs or, if none does, the last that ran since poll. */
+  @Nullable Callback latest() {
+    return begun.getAcquire() == begunBefore ? null : slowerOf(null, 0);
+  }
+
+  /** Returns the last regex search to begin. */
+  Sample.@Nullable Match latestMatch() {
+    Pattern latest = pattern;
+    return latest == null ? null : new Sample.Match(latest.pattern(), inputLength, searches);
+  }
+
+  long takeDeepestTick() {
+    return deepestTick.take();
+  }
+
+  @Nullable DurationCounts durations(Phase of) {
+    return durations.get(of);
+  }
+
+  /** Takes the stack that was asked for last time, and asks for another or not. */
+  @Nullable Throwable takeQueueingStack(boolean wantAnother) {
+    queueingStackWanted = wantAnother;
+    return queueingStack.getAndSet(null);
+  }
+
+  private @Nullable Callback slowerOf(@Nullable Callback other, long nanos) {
+    Class<?> latest = type;
+    return latest == null || (other != null && other.nanos() >= nanos)
+        ? other
+        : Callback.of(phase, latest, nanos);
+  }
+}

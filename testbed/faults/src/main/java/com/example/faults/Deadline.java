@@ -1,22 +1,50 @@
 package com.example.faults;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 /** The instant at which a fault ends, so that it lasts as long on a slow machine as on a fast. */
 record Deadline(long nanoTime) {
+  /** The name of every thread that a fault starts. */
+  static final String HELPER = "faults-helper";
+
+  interface Action {
+    void run() throws Exception;
+  }
+
   static Deadline in(long millis) {
-    return new Deadline(System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis));
+    return new Deadline(System.nanoTime() + MILLISECONDS.toNanos(millis));
+  }
+
+  static Thread onHelper(Action action) {
+    Runnable body =
+        () -> {
+          try {
+            action.run();
+          } catch (Exception e) {
+            throw new IllegalStateException(e);
+          }
+        };
+    Thread helper = new Thread(body, HELPER);
+    helper.setDaemon(true);
+    helper.start();
+    return helper;
   }
 
   boolean ahead() {
     return nanoTime - System.nanoTime() > 0;
   }
 
-  /** Runs a short action on another thread when the time is up. */
-  void then(Runnable action) {
-    CompletableFuture.delayedExecutor(
-            nanoTime - System.nanoTime(), TimeUnit.NANOSECONDS, Runnable::run)
-        .execute(action);
+  void sleepUntil() throws InterruptedException {
+    NANOSECONDS.sleep(nanoTime - System.nanoTime());
+  }
+
+  /** Runs an action on another thread when the time is up. */
+  Thread then(Action action) {
+    return onHelper(
+        () -> {
+          sleepUntil();
+          action.run();
+        });
   }
 }

@@ -15,7 +15,15 @@ public final class Faults {
   private static final Map<String, Fault> BY_NAME = new LinkedHashMap<>();
 
   static {
-    for (List<Fault> family : List.of(Waiting.FAULTS, Computing.FAULTS, Queueing.FAULTS)) {
+    for (List<Fault> family :
+        List.of(
+            Waiting.FAULTS,
+            Locking.FAULTS,
+            Computing.FAULTS,
+            Matching.FAULTS,
+            Reading.FAULTS,
+            Loading.FAULTS,
+            Queueing.FAULTS)) {
       family.forEach(fault -> BY_NAME.put(fault.name(), fault));
     }
   }
@@ -45,12 +53,16 @@ public final class Faults {
     }
   }
 
-  /** Loads what the faults need, so that their first run is like any other. Call it off a loop. */
+  /**
+   * Loads what {@code sleep}, {@code cpu}, {@code regex}, {@code flood} and {@code resubmit} need,
+   * so that their first run is like any other. Call it off a loop. The rest would make every server
+   * slow to start: to prepare one, run it briefly off the loop.
+   */
   public static void warm() {
     Queue<Runnable> tasks = new ArrayDeque<>();
     run("none:0", tasks::add);
     for (Fault fault : BY_NAME.values()) {
-      if (fault.warmed()) {
+      if (fault.basic()) {
         run(fault, WARM_MILLIS, tasks::add);
         while (!tasks.isEmpty()) {
           tasks.remove().run();

@@ -8,15 +8,20 @@ import java.util.concurrent.Executor;
 final class Queueing {
   static final List<Fault> FAULTS =
       List.of(
-          Fault.of("flood", "task-flood", Queueing::flood),
-          Fault.of(
-              "resubmit",
-              "starvation",
-              (millis, loop) -> loop.execute(new Retry(Deadline.in(millis), loop))));
+          Fault.of("flood", "task-flood", Queueing::flood).warmed(),
+          retrying("resubmit", 100_000).warmed(),
+          retrying("resubmit-slowly", 2_000_000));
 
   private static final int[] ROW = new int[4096];
 
   private Queueing() {}
+
+  private static Fault retrying(String name, long nanosEach) {
+    return Fault.of(
+        name,
+        "starvation",
+        (millis, loop) -> loop.execute(new Retry(nanosEach, Deadline.in(millis), loop)));
+  }
 
   /** Queues five tasks a millisecond, each with its own share of the time. */
   private static void flood(long millis, Executor loop) {
@@ -28,7 +33,7 @@ final class Queueing {
 
   private static void work(Deadline end) {
     do {
-      ROW[0] = Arrays.hashCode(ROW); // blame: flood resubmit
+      ROW[0] = Arrays.hashCode(ROW); // blame: flood resubmit resubmit-slowly
     } while (end.ahead());
   }
 
@@ -39,10 +44,10 @@ final class Queueing {
     }
   }
 
-  private record Retry(Deadline end, Executor loop) implements Runnable {
+  private record Retry(long nanosEach, Deadline end, Executor loop) implements Runnable {
     @Override
     public void run() {
-      work(new Deadline(System.nanoTime() + 100_000));
+      work(new Deadline(System.nanoTime() + nanosEach));
       if (end.ahead()) {
         loop.execute(this);
       }

@@ -1,0 +1,107 @@
+package dev.loopwatch.export.report;
+
+import dev.loopwatch.export.Alert;
+import dev.loopwatch.export.Groups;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Pairs each alert that fired with the one that resolved it. */
+final class Alerts {
+  static final int MAX_EVENTS = 4000;
+
+  /**
+   * One time that a rule was broken.
+   *
+   * @param alert the one that fired, or the resolving one if that is in a file not given
+   */
+  record Episode(Run run, Alert alert, @Nullable Instant resolved) {
+    String description() {
+      return alert.message().contains(alert.rule())
+          ? alert.message()
+          : (alert.rule() + " on " + alert.subject() + " " + alert.message()).strip();
+    }
+
+    String outcome() {
+      if (resolved == null) {
+        return "still firing at the end";
+      }
+      return alert.firing()
+          ? "resolved after "
+              + Words.span((double) Duration.between(alert.time(), resolved).toMillis())
+          : "resolved; it fired before the recording begins";
+    }
+  }
+
+  private final List<Episode> events = new ArrayList<>();
+  private long fired;
+  private boolean pruned;
+
+  void add(Run run, Alert alert) {
+    fired += alert.firing() ? 1 : 0;
+    if (events.size() == MAX_EVENTS) {
+      pruned = true;
+      return;
+    }
+    Alert light =
+        new Alert(
+            alert.time(),
+            Words.clip(alert.rule()),
+            alert.firing(),
+            Words.clip(alert.subject()),
+            alert.value(),
+            alert.limit(),
+            Words.clip(alert.unit()),
+            Words.clip(alert.message(), 1000),
+            alert.cause(),
+            Words.clip(alert.culprit()));
+    events.add(new Episode(run, light, alert.firing() ? null : alert.time()));
+  }
+
+  long fired() {
+    return fired;
+  }
+
+  boolean pruned() {
+    return pruned;
+  }
+
+  /** Returns the episodes, earliest first. */
+  List<Episode> episodes() {
+    events.sort(Comparator.comparing(event -> event.alert().time()));
+    List<Episode> episodes = new ArrayList<>();
+    for (Episode event : events) {
+      int firing = event.alert().firing() ? -1 : resolvedBy(event, episodes);
+      if (firing < 0) {
+        episodes.add(event);
+      } else {
+        episodes.set(
+            firing, new Episode(event.run(), episodes.get(firing).alert(), event.resolved()));
+      }
+    }
+    return episodes;
+  }
+
+  /** An alert names the worst loop of its group, which may be another by the time it resolves. */
+  private static int resolvedBy(Episode resolution, List<Episode> episodes) {
+    String subject = resolution.alert().subject();
+    int sameGroup = -1;
+    for (int i = episodes.size() - 1; i >= 0; i--) {
+      Episode episode = episodes.get(i);
+      if (episode.resolved() == null
+          && episode.run().equals(resolution.run())
+          && episode.alert().rule().equals(resolution.alert().rule())) {
+        if (episode.alert().subject().equals(subject)) {
+          return i;
+        }
+        if (Groups.of(episode.alert().subject()).equals(Groups.of(subject))) {
+          sameGroup = i;
+        }
+      }
+    }
+    return sameGroup;
+  }
+}

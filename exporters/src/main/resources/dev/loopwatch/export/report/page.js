@@ -1,0 +1,214 @@
+// Fills the page's sections from the report.
+
+const report = JSON.parse(document.getElementById("data").textContent);
+const { page } = report;
+const [fromMs, toMs] = [Date.parse(report.from), Date.parse(report.to)];
+const section = (id) => document.getElementById(id);
+const quiet = (text) => element("p", { class: "quiet" }, text);
+const percentile = (summary, field) => (summary.count === 0 ? "-" : millis(summary[field]));
+const processColumn = page.totals.processes > 1 ? [["Process", "short", (row) => row.process]] : [];
+
+// Adds a section's table, or says that there is nothing for it.
+function fill(id, columns, rows, whenEmpty) {
+  section(id).append(rows.length > 0 ? table(columns, rows) : quiet(whenEmpty));
+  const more = page.totals[id] - report[id].length;
+  if (more > 0) section(id).append(quiet(`And ${more} more, which --format json lists.`));
+}
+
+function showTheme() {
+  const preference = matchMedia("(prefers-color-scheme: dark)");
+  const use = (dark) => {
+    document.documentElement.dataset.theme = dark ? "dark" : "light";
+    section("theme").textContent = dark ? "Light theme" : "Dark theme";
+    plots.forEach((plot) => plot.redraw(false, true));
+  };
+  use(preference.matches);
+  preference.addEventListener("change", () => use(preference.matches));
+  section("theme").addEventListener("click", () => use(document.documentElement.dataset.theme !== "dark"));
+}
+
+function showVerdict() {
+  const services = [...new Set(report.processes.map((process) => process.service).filter(Boolean))];
+  const service = printable(services.slice(0, 3).join(", ") + (services.length > 3 ? " and more" : ""));
+  document.title = "loopwatch: " + service;
+  section("service").textContent = service;
+  const [from, to] = [dateTime(fromMs), dateTime(toMs)];
+  section("period").textContent = `${from} to ${from.slice(0, 10) === to.slice(0, 10) ? to.slice(11) : to} UTC`;
+  section("verdict").className = report.verdict.status;
+  section("headline").textContent = report.verdict.headline;
+  section("findings").append(
+    ...report.verdict.details.map((text) => element("p", {}, text)),
+    ...report.gates.flatMap((gate, i) =>
+      page.gates[i].map((text) => element("p", { class: gate.passed ? "passed" : "failed" }, text))),
+    ...report.notes.map((text) => element("p", { class: "note" }, text)));
+  if (report.loops.length === 0) return;
+  const figures = [
+    report.stalls.count > 0 ? ["Longest stall", millis(report.stalls.maxMs)] : ["Longest delay", millis(report.delay.maxMs)],
+    ["Worst loop's p99", percentile(report.loops[0].delay, "p99Ms")],
+    ["Loops", page.totals.loops],
+  ];
+  section("figures").append(...figures.map(([name, value]) =>
+    element("div", {}, element("dt", {}, name), element("dd", {}, value))));
+}
+
+function showTimeline() {
+  const stalls = page.marks.map((mark) => ({
+    fromMs: mark.startMs,
+    toMs: mark.startMs + mark.durationMs,
+    colour: rankColour(mark.rank, mark.muted),
+    label: mark.rank === null ? "" : String(mark.rank + 1),
+    text: `${mark.cause}, ${mark.unfinished ? "at least " : ""}${millis(mark.durationMs)} on ${mark.loop ?? "every loop"}`,
+  }));
+  const alerts = page.alerts.map((alert) =>
+    ({ ...alert, colour: "--warn", label: printable(alert.rule), text: "alert " + alert.rule }));
+  const lanes = [["stalls", stalls], ["alerts", alerts]].filter(([, marks]) => marks.length > 0);
+  if (page.delay.timeMs.length === 0 && lanes.length === 0) {
+    section("timeline").append(quiet("No delay was measured."));
+    return;
+  }
+  const partly = stalls.length < report.stalls.count + report.stalls.muted;
+  section("timeline").querySelector(".quiet").textContent =
+    "of the worst loop at each time, in UTC" + (partly ? `; the ${stalls.length} longest stalls are marked` : "");
+  timeChart(section("timeline"), "Event-loop delay over time", page.delay, fromMs, toMs, lanes);
+}
+
+function stackList(title, stack, culprit) {
+  return stack.length > 0 && element("details", {}, element("summary", {}, title),
+    element("ol", { class: "stack" }, ...stack.map((frame) =>
+      element("li", { class: frameClass(frame, culprit, page.frames) }, page.frames[frame].text))));
+}
+
+function culpritDetail({ advice, worst }, culprit) {
+  const when = `at ${dateTime(worst.start)}${worst.phase ? ", phase " + worst.phase : ""}`;
+  const facts = [culprit.length, when, processColumn.length > 0 && "process " + worst.process, ...culprit.facts];
+  return element("div", {},
+    element("div", { class: "columns" },
+      element("div", { class: "about" },
+        element("p", { class: "advice" }, advice),
+        element("h3", {}, "The worst case"),
+        element("ul", {}, ...facts.filter(Boolean).map((fact) => element("li", {}, fact)))),
+      culprit.sampledMs > 0 && culprit.samples.length > 0
+        ? flameGraph(culprit, page.frames)
+        : element("p", { class: "samples quiet" }, "There is no stack to show.")),
+    stackList("The most common stack", culprit.stack, culprit),
+    stackList("The stack of the lock's owner", culprit.ownerStack, { frame: null }));
+}
+
+function culpritButton(row) {
+  const { culprit } = row;
+  const place = culprit && (culprit.file ?? "Unknown Source") + (culprit.file && culprit.line > 0 ? ":" + culprit.line : "");
+  return element("button", { type: "button", "aria-expanded": false },
+    culprit
+      ? element("code", {}, `${culprit.class}.${culprit.method}(`, element("b", {}, place), ")")
+      : element("span", { class: "quiet" }, "no line of code to blame"),
+    row.unfinished > 0 && element("span", { class: "tag failed" }, "unfinished"),
+    row.muted && element("span", { class: "tag quiet" }, "muted"));
+}
+
+function showCulprits() {
+  const mostMs = Math.max(...report.culprits.map((row) => row.totalMs));
+  const columns = [
+    ["#", "short", (row, i) =>
+      element("span", { class: "rank", style: `--colour: var(${rankColour(i, row.muted)})` }, i + 1)],
+    ["Culprit", "name", culpritButton],
+    ["Cause", "short", (row) => row.cause],
+    ["Stalls", "number", (row) => row.count],
+    ["Worst", "number", (row) => millis(row.maxMs)],
+    ["Blocked", "number", (row) => span(row.totalMs)],
+    ["Share", "", (row, i) => bar(row.totalMs / mostMs, rankColour(i, row.muted))],
+  ];
+  fill("culprits", columns, report.culprits,
+    report.loops.length > 0 ? "No stalls: nothing held a loop up past the threshold." : "None.");
+  section("culprits").querySelectorAll("tbody tr").forEach((row, i) => {
+    const cell = element("td", { colspan: columns.length });
+    const detail = element("tr", { class: "detail", hidden: "" }, cell);
+    row.className = "culprit";
+    row.after(detail);
+    row.addEventListener("click", () => {
+      if (!cell.firstChild) cell.append(culpritDetail(report.culprits[i], page.culprits[i]));
+      detail.hidden = !detail.hidden;
+      row.querySelector("button").setAttribute("aria-expanded", !detail.hidden);
+    });
+    if (i === 0) row.click();
+  });
+}
+
+function showCurve() {
+  if (page.curve.nines.length === 0) section("curve").append(quiet("No delay was measured."));
+  else curveChart(section("curve"), page.curve, page.totals.loops > 1);
+}
+
+function showPhases() {
+  const phases = Object.entries(report.phases)
+    .map(([name, summary]) => ({ name, ...summary }))
+    .sort((a, b) => b.totalMs - a.totalMs);
+  const allMs = phases.reduce((sum, phase) => sum + phase.totalMs, 0);
+  fill("phases", [
+    ["Phase", "short", (phase) => phase.name],
+    ["Share", "", (phase) => bar(phase.totalMs / allMs, "--p99")],
+    ["Time", "number", (phase) => span(phase.totalMs)],
+    ["Callbacks", "number", (phase) => phase.count],
+    ["p99", "number", (phase) => percentile(phase, "p99Ms")],
+    ["Max", "number", (phase) => millis(phase.maxMs)],
+  ], phases, "No callback was recorded.");
+}
+
+function showLoops() {
+  fill("loops", [
+    ["Loop", "name", (loop) => loop.loop],
+    ...processColumn,
+    ["Framework", "short", (loop) => loop.framework],
+    ["Delay p50", "number", (loop) => percentile(loop.delay, "p50Ms")],
+    ["p99", "number", (loop) => percentile(loop.delay, "p99Ms")],
+    ["Max", "number", (loop) => millis(loop.delay.maxMs)],
+    ["Stalls", "number", (loop) => loop.stalls],
+    ["Tick depth", "number", (loop) => loop.tickDepth],
+    ["Utilization", "number", (loop) => percent(loop.utilization)],
+  ], report.loops, "No event loop was seen.");
+}
+
+function showPools() {
+  if (page.poolWait.timeMs.length > 0) {
+    section("pools").querySelector(".quiet").textContent = "from submission to start, of the worst pool at each time";
+    timeChart(section("pools"), "Pool wait over time", page.poolWait, fromMs, toMs, []);
+  }
+  const rows = report.pools.flatMap((pool) => {
+    const kinds = Object.entries(pool.kinds).map(([kind, jobs]) => ({ kind, process: "", ...jobs }));
+    return kinds.length > 1 ? [pool, ...kinds] : [pool];
+  });
+  fill("pools", [
+    ["Pool", "name", (row) => row.pool ?? element("span", { class: "quiet" }, "\u2003" + row.kind)],
+    ...processColumn,
+    ["Jobs", "number", (row) => row.wait.count],
+    ["Wait p50", "number", (row) => percentile(row.wait, "p50Ms")],
+    ["p99", "number", (row) => percentile(row.wait, "p99Ms")],
+    ["Max", "number", (row) => millis(row.longestWaitMs ?? row.wait.maxMs)],
+    ["Run p99", "number", (row) => percentile(row.run, "p99Ms")],
+    ["Most busy", "number", (row) => ("pool" in row ? `${row.maxBusy} of ${row.size}` : "")],
+    ["Most queued", "number", (row) => row.maxQueued ?? ""],
+  ], rows, "No worker pool was seen.");
+}
+
+function showAlerts() {
+  fill("alerts", [
+    ["Time, UTC", "short", (alert) => dateTime(alert.time)],
+    ...processColumn,
+    ["Alert", "name", (alert, i) => page.alerts[i].description],
+    ["Outcome", "short", (alert, i) => page.alerts[i].outcome],
+  ], report.alerts, "No alert fired.");
+}
+
+function showProcesses() {
+  fill("processes", [
+    ["Service", "name", (process) => process.service ?? ""],
+    ["Process", "short", (process) => process.process],
+    ["JVM", "", (process) => process.jvm ?? ""],
+    ["loopwatch", "short", (process) => process.version ?? ""],
+    ["From, UTC", "short", (process) => dateTime(process.from)],
+    ["To", "short", (process) => dateTime(process.to) + (process.stopped ? "" : ", no stop recorded")],
+  ], report.processes, "");
+  section("files").textContent = printable("From " + report.files.join(", "));
+}
+
+[showTheme, showVerdict, showTimeline, showCulprits, showCurve, showPhases, showLoops, showPools, showAlerts, showProcesses]
+  .forEach((show) => show());

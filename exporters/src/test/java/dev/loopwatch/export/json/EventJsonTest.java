@@ -1,0 +1,103 @@
+package dev.loopwatch.export.json;
+
+import static dev.loopwatch.export.json.Events.SIGNUP;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.loopwatch.export.Cause;
+import dev.loopwatch.export.Detail;
+import dev.loopwatch.export.Event;
+import dev.loopwatch.export.Stall;
+import java.nio.ByteBuffer;
+import java.util.Base64;
+import java.util.List;
+import org.HdrHistogram.Histogram;
+import org.junit.jupiter.api.Test;
+
+class EventJsonTest {
+  private static final Stall STALL = Events.stall("1", "main", 0, 412, SIGNUP);
+
+  @Test
+  void everyTypeComesBackAsItWasWritten() {
+    Detail lock = Detail.lock("owner", List.of("a.B.c(B.java:1)"), true).withCall("x.Y.z", true);
+    List<Event> events =
+        List.of(
+            Events.start(1),
+            Events.blocked("main", 0, 430),
+            Events.pool(0, 2, 1, 300),
+            Events.pool(0, 0),
+            STALL,
+            Events.stall("2", "main", 0, 60, SIGNUP, lock.asUnfinished(), List.of()),
+            Events.stall("3", "main", 0, 60, SIGNUP, Detail.starvation(9, "task", 8), List.of()),
+            Events.pause("4", 0, 80),
+            Events.alert("main", 1, false),
+            Events.stop(2));
+
+    assertThat(events.stream().map(EventJson::toLine).map(EventJson::fromLine)).isEqualTo(events);
+  }
+
+  @Test
+  void fieldsHaveTheNamesOfFormatOne() {
+    assertThat(fields(Events.start(1)))
+        .isEqualTo("type format time host pid service jvm version options");
+    assertThat(fields(Events.idle("main", 0)))
+        .isEqualTo("type start durationMs loop framework delay callbacks utilization tickDepth");
+    assertThat(fields(Events.pool(0, 0)))
+        .isEqualTo("type start durationMs pool wait run oldestWaitMs queued busy size kinds");
+    assertThat(fields(STALL))
+        .isEqualTo(
+            "type id start durationMs ongoing muted loop framework phase callback cause culprit"
+                + " detail cpuMs gcMs stacks");
+    assertThat(fields(Events.pause("1", 0, 80)))
+        .isEqualTo("type id start durationMs ongoing muted cause detail gcMs stacks");
+    assertThat(fields(Events.alert("main", 0, true)))
+        .isEqualTo("type time rule state subject value limit unit message cause culprit");
+    assertThat(fields(Events.stop(0))).isEqualTo("type time dropped errors");
+  }
+
+  @Test
+  void hdrHistogramItselfReadsTheHistogramAsMicroseconds() throws Exception {
+    ObjectNode summary = EventJson.toJson(Events.summary(1, 2, 400));
+
+    byte[] encoded = Base64.getDecoder().decode(summary.get("histogram").asText());
+    Histogram histogram = Histogram.decodeFromCompressedByteBuffer(ByteBuffer.wrap(encoded), 0);
+
+    assertThat(histogram.getTotalCount()).isEqualTo(3);
+    assertThat(histogram.getMaxValue()).isBetween(400_000L, 404_000L);
+    assertThat(summary.get("maxMs").asDouble()).isEqualTo(400);
+  }
+
+  @Test
+  void anyNameStaysOnOneLineAndComesBack() {
+    Event event = Events.idle("a\n\"b\"\\ é 😀 " + (char) 0xd800 + (char) 0, 0);
+
+    assertThat(EventJson.toLine(event)).doesNotContain("\n");
+    assertThat(EventJson.fromLine(EventJson.toLine(event))).isEqualTo(event);
+  }
+
+  @Test
+  void whatALaterReleaseAddsIsPassedOver() {
+    ObjectNode later = EventJson.toJson(STALL).put("cause", "cosmic-ray").put("phase", "render");
+    later.putObject("trace").putArray("spans").add(1);
+
+    Stall read = (Stall) EventJson.fromJson(later);
+
+    assertThat(read.cause()).isEqualTo(Cause.UNKNOWN);
+    assertThat(read.phase()).isNull();
+    assertThat(read.culprit()).isEqualTo(SIGNUP);
+    assertThat(EventJson.fromLine("{\"type\":\"span\"}")).isNull();
+  }
+
+  @Test
+  void aStallWithNoDurationIsRefusedRatherThanReadAsZero() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> EventJson.fromJson(EventJson.toJson(STALL).put("durationMs", "long")))
+        .withMessageContaining("durationMs");
+  }
+
+  private static String fields(Event event) {
+    Iterable<String> names = EventJson.toJson(event)::fieldNames;
+    return String.join(" ", names);
+  }
+}

@@ -1,0 +1,86 @@
+package dev.loopwatch.export.recording;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loopwatch.export.Event;
+import dev.loopwatch.export.Interval;
+import dev.loopwatch.export.Phase;
+import dev.loopwatch.export.PoolInterval;
+import dev.loopwatch.export.Summary;
+import dev.loopwatch.export.json.Events;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class QuietIntervalsTest {
+  private final List<Event> lines = new ArrayList<>();
+  private final QuietIntervals quiet = new QuietIntervals(lines::add);
+
+  @Test
+  void anIdleLoopIsNamedAtOnceAndThenTakesALineAMinute() {
+    idle(0, 1);
+    assertThat(seconds()).containsExactly(1L);
+
+    idle(1, 151);
+    quiet.flush();
+
+    assertThat(seconds()).containsExactly(1L, 60L, 60L, 30L);
+    Interval minute = (Interval) lines.get(1);
+    assertThat(minute.start()).isEqualTo(Events.at(1));
+    assertThat(minute.delay().count()).isEqualTo(6000);
+    assertThat(minute.callbacks().get(Phase.POLL).count()).isEqualTo(60);
+  }
+
+  @Test
+  void aBusyOrDelayedIntervalIsWrittenAtOnceAndAsItIs() {
+    Interval busy = Events.interval("main", 5, Summary.ofZeros(100), 0.3);
+    Interval delayed = Events.interval("main", 6, Events.summary(0, 8), 0.008);
+    idle(0, 5);
+    quiet.add(busy);
+    quiet.add(delayed);
+
+    assertThat(seconds()).containsExactly(1L, 4L, 1L, 1L);
+    assertThat(lines).endsWith(busy, delayed);
+  }
+
+  @Test
+  void noLineSpansAStepOfTheClock() {
+    idle(0, 5);
+    idle(-3600, -3595);
+    quiet.flush();
+
+    assertThat(seconds()).containsExactly(1L, 4L, 1L, 4L);
+  }
+
+  @Test
+  void whatIsHeldOfALoopThatEndedIsWrittenWithinAMinute() {
+    idle(0, 5);
+    for (int second = 0; second < 60; second++) {
+      quiet.tick();
+    }
+
+    assertThat(seconds()).containsExactly(1L, 4L);
+  }
+
+  @Test
+  void anIdlePoolIsMergedButOneWithAQueueIsNot() {
+    for (int second = 0; second < 10; second++) {
+      quiet.add(Events.pool(second, 0, 0.1));
+    }
+    quiet.add(Events.pool(10, 3));
+
+    assertThat(lines).hasSize(3).endsWith(Events.pool(10, 3));
+    assertThat(((PoolInterval) lines.get(1)).kinds().get("fs").waits().count()).isEqualTo(9);
+  }
+
+  private void idle(int from, int to) {
+    for (int second = from; second < to; second++) {
+      quiet.add(Events.idle("main", second));
+      quiet.tick();
+    }
+  }
+
+  private List<Long> seconds() {
+    return lines.stream().map(line -> Math.round(((Interval) line).durationMs() / 1000)).toList();
+  }
+}

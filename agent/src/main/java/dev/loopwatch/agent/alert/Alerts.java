@@ -229,7 +229,7 @@ public final class Alerts {
     Rule rule = breach.rule();
     Window window = breach.window();
     Blame blame =
-        breach.byPause() ? pauses.heaviest(0) : rule.blame(window, breach.limit(), timing);
+        breach.byPause() ? pauses.heaviest(0) : rule.blame(window, breach.limit(), pauses, timing);
     String subject = breach.byPause() ? PROCESS : window.subject;
     PoolInterval pool = breach.byPause() ? null : window.pool();
     String reason = pool == null ? Messages.reason(blame) : Messages.reason(pool, window.heldMs());

@@ -64,11 +64,12 @@ enum Rule {
   }
 
   /** Returns the stall behind a breach, or null if no stalls account for it. */
-  @Nullable Blame blame(Window window, double limit, Timing timing) {
+  @Nullable Blame blame(Window window, double limit, Stalls pauses, Timing timing) {
     Stalls stalls = window.stalls;
     return switch (this) {
       case DELAY_P99 -> {
-        double lateMs = countAbove(window.delays(), limit) * timing.resolutionMs();
+        double lateMs =
+            countAbove(window.delays(), limit) * timing.resolutionMs() - pauses.millisAbove(limit);
         yield stalls.millisAbove(limit) >= EVIDENCE * lateMs ? stalls.heaviest(limit) : null;
       }
       case DELAY_MAX -> stalls.longest(stall -> true);

@@ -18,7 +18,7 @@ final class Problems {
     } else if (option == Option.WEBHOOK) {
       given = " is not valid";
     } else {
-      given = " cannot be '" + quote(value, " .-_+%*,:[]") + "'";
+      given = " cannot be '" + quote(value, value.contains("@") ? "." : " .-_+%*,:[]") + "'";
     }
     String fallback = option.fallback.isEmpty() ? "" : "; the default is " + option.fallback;
     return "option " + name + given + ": it takes " + option.takes() + fallback;
@@ -77,6 +77,9 @@ final class Problems {
   private static int distance(String key, Option option) {
     String typed = key.substring(0, Math.min(key.length(), MAX_QUOTED)).toLowerCase(Locale.ROOT);
     int whole = edits(typed, option.key);
+    if (typed.length() >= 3 && option.key.startsWith(typed)) {
+      return Math.min(whole, 2); // An abbreviation.
+    }
     // Alerts show their rule without this prefix, so people leave it out.
     return option.key.startsWith("alert.")
         ? Math.min(whole, 1 + edits("alert." + typed, option.key))

@@ -33,6 +33,7 @@ final class Episode {
   private Span span;
   private boolean stall;
   private long nextCaptureAt;
+  private long ageAtCapture;
   private @Nullable Callback typical;
   private int typicalLead;
 
@@ -90,7 +91,12 @@ final class Episode {
     return !captures.isEmpty() || !delivered.isEmpty();
   }
 
+  boolean hasDoubledSinceCapture() {
+    return span.nanos() >= 2 * ageAtCapture;
+  }
+
   void captureAsked(long now) {
+    ageAtCapture = span.nanos();
     // Less half a step, so that a look that comes a little early is not passed over.
     nextCaptureAt =
         now

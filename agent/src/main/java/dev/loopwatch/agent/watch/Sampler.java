@@ -55,8 +55,7 @@ final class Sampler {
     budgetAt = now;
     List<Episode> due = new ArrayList<>();
     for (Episode episode : episodes) {
-      long floor = !episode.isStall() ? RESERVE_NANOS : episode.hasCaptures() ? 0 : -CREDIT_NANOS;
-      if (episode.isCaptureDue(now) && budget > floor) {
+      if (episode.isCaptureDue(now) && budget > floorFor(episode)) {
         episode.captureAsked(now);
         due.add(episode);
       }
@@ -64,6 +63,18 @@ final class Sampler {
     if (!due.isEmpty()) {
       executeAlone(() -> capture(due));
     }
+  }
+
+  /** Returns how low the budget may be for a capture of this episode. */
+  private static long floorFor(Episode episode) {
+    if (!episode.isStall()) {
+      return RESERVE_NANOS;
+    }
+    if (!episode.hasCaptures()) {
+      return -CREDIT_NANOS;
+    }
+    // One capture each time that a stall doubles still finds its largest part.
+    return episode.hasDoubledSinceCapture() ? -CREDIT_NANOS / 2 : 0;
   }
 
   private void executeAlone(Runnable job) {

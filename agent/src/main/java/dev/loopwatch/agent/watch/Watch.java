@@ -1,7 +1,12 @@
 package dev.loopwatch.agent.watch;
 
 import dev.loopwatch.agent.diagnose.AppCode;
+import dev.loopwatch.agent.diagnose.Diagnosis;
+import dev.loopwatch.agent.diagnose.Evidence.Times;
+import dev.loopwatch.agent.diagnose.Frames;
+import dev.loopwatch.agent.diagnose.Snapshot;
 import dev.loopwatch.agent.inspect.StackCamera;
+import dev.loopwatch.agent.options.Stacks;
 import dev.loopwatch.export.Health;
 import dev.loopwatch.export.Stall;
 import dev.loopwatch.export.Threads;
@@ -21,7 +26,7 @@ public final class Watch {
   private static final long STOP_MILLIS = 300;
   private static final long ANSWER_MILLIS = 1000;
 
-  /** What the watchdog needs of the rest of the agent. It is called on the watchdog's thread. */
+  /** What the watchdog needs of the rest of the agent. Only the two threads call it. */
   public interface Host {
     void firstLoopSeen();
 
@@ -43,6 +48,7 @@ public final class Watch {
   private final ExecutorService samplerThread;
   private final Queue<BlockingQueue<List<Stall>>> questions = new ConcurrentLinkedQueue<>();
   private volatile boolean stopping;
+  private boolean rehearsed;
 
   /** {@code clock} gives nanoseconds that are never negative. */
   public Watch(
@@ -152,9 +158,46 @@ public final class Watch {
     StallWriter writer = new StallWriter(settings, host.appCode(), machine, clock);
     Watchdog watchdog =
         new Watchdog(
-            settings, loops, machine, sampler, writer, health, host::stall, host::round, start);
+            settings,
+            loops,
+            machine,
+            sampler,
+            writer,
+            health,
+            host::stall,
+            this::roundEnded,
+            start);
     host.firstLoopSeen();
     return watchdog;
+  }
+
+  private void roundEnded(Round round) {
+    if (!rehearsed && !stopping) {
+      rehearsed = true;
+      samplerThread.execute(this::rehearse);
+    }
+    host.round(round);
+  }
+
+  /**
+   * Loads what the first stall will need, after the application's start and with no safepoint.
+   * Loading it then would cost a short stall its only stack, and would fail on a full heap.
+   */
+  private void rehearse() {
+    new StackCamera(Stacks.OFF, health).take(List.of(Thread.currentThread()));
+    Snapshot own =
+        new Snapshot(
+            Frames.trim(new Throwable().getStackTrace()), Thread.State.RUNNABLE, false, null);
+    Totals none = new Totals(0, 0, 0, 0);
+    Stretch stretch =
+        new Stretch(
+            new Span(0, 1, none, none, 0, null),
+            new Times(1, 0, 0, 0, 0),
+            0,
+            null,
+            List.of(new Capture(1, own, null, null)),
+            List.of());
+    Diagnosis.of(stretch.plus(stretch).evidence(1), host.appCode());
   }
 
   /** The heap may be full just now, so even the report can fail. The next step tries again. */

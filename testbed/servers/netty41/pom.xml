@@ -15,6 +15,8 @@
 
   <properties>
     <main.class>com.example.shop.netty.NettyShop</main.class>
+    <!-- With no classes of its own, the jar would keep an outdated class path. -->
+    <maven.jar.forceCreation>true</maven.jar.forceCreation>
   </properties>
 
   <dependencyManagement>

@@ -31,6 +31,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       StatusCommand.class,
       DetachCommand.class,
       WatchCommand.class,
+      ReportCommand.class,
     })
 public final class Commands {
   private Commands() {}

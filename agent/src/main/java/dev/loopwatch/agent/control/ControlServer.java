@@ -20,6 +20,11 @@ import org.jspecify.annotations.Nullable;
 public final class ControlServer {
   private static final String PART = "control";
   private static final Duration POLL = Duration.ofMillis(250);
+
+  /** The pace just after an attach, whose command is about to ask for the agent's status. */
+  private static final Duration EAGER_POLL = Duration.ofMillis(20);
+
+  private static final Duration EAGER_TIME = Duration.ofSeconds(1);
   private static final Duration RETRY = Duration.ofSeconds(5);
   private static final Duration STOP_LIMIT = Duration.ofSeconds(1);
   private static final int MAX_VIEWERS = 8;
@@ -30,12 +35,15 @@ public final class ControlServer {
   private final long since = System.nanoTime();
   private Origin origin;
   private @Nullable ControlDirectory directory;
+  private final long eagerUntil;
   private boolean swept;
+  private boolean detached;
   private volatile boolean stopping;
 
   public ControlServer(RunningAgent agent, Origin origin) {
     this.agent = agent;
     this.origin = origin;
+    eagerUntil = since + (origin == Origin.JAVAAGENT ? 0 : EAGER_TIME.toNanos());
     thread = Threads.daemon(PART, agent.health(), this::run);
   }
 
@@ -75,17 +83,35 @@ public final class ControlServer {
         agent.health().error(PART, failure);
       }
       if (!stopping) {
-        LockSupport.parkNanos((directory == null ? RETRY : POLL).toNanos());
+        LockSupport.parkNanos(pause().toNanos());
       }
     }
     try {
+      leave();
+    } catch (Throwable failure) {
+      agent.health().error(PART, failure);
+    }
+  }
+
+  private void leave() throws Throwable {
+    try {
+      if (detached) {
+        RecordCaches.evict();
+      }
       for (Viewer viewer : viewers) {
         viewer.abandon();
       }
+    } finally {
+      // Last, because this is what tells the command that the agent has left.
       closeDirectory();
-    } catch (IOException failure) {
-      agent.health().error(PART, failure);
     }
+  }
+
+  private Duration pause() {
+    if (directory == null) {
+      return RETRY;
+    }
+    return System.nanoTime() - eagerUntil < 0 ? EAGER_POLL : POLL;
   }
 
   private void serve() throws Exception {
@@ -194,6 +220,7 @@ public final class ControlServer {
   }
 
   private void detach() throws IOException {
+    detached = true;
     try {
       if (directory != null) {
         directory.markDetached();

@@ -1,7 +1,5 @@
 package dev.loopwatch.agent.live;
 
-import static java.util.Comparator.comparingDouble;
-
 import dev.loopwatch.export.Alert;
 import dev.loopwatch.export.Event;
 import dev.loopwatch.export.Interval;
@@ -19,12 +17,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What the events have told so far, in memory that does not grow with time. */
 final class Board {
+  /** How far back a row's figures reach. */
+  static final int WINDOW_MS = 5000;
+
   private static final int MAX_CULPRITS = 200;
 
   /** A loop or pool has ended when the others have reported so many intervals without it. */
   private static final int MISSED_INTERVALS = 3;
 
-  private final Duration window;
   private final Instant start;
   private final Map<String, LoopRow> loops = new TreeMap<>();
   private final Map<String, Window<PoolInterval>> pools = new TreeMap<>();
@@ -39,8 +39,7 @@ final class Board {
   private @Nullable Interval worst;
   private long muted;
 
-  Board(Duration window, List<String> knownLoops, Instant start) {
-    this.window = window;
+  Board(List<String> knownLoops, Instant start) {
     this.start = start;
     now = start;
     heard = start;
@@ -58,10 +57,6 @@ final class Board {
     // The agent reports a long stall only each time that it has doubled.
     ongoing.replaceAll((id, stall) -> extended(stall));
     ongoing.values().forEach(culprits::add);
-  }
-
-  Duration window() {
-    return window;
   }
 
   Duration elapsed() {
@@ -84,20 +79,12 @@ final class Board {
 
   /** Returns the loops, worst first. */
   List<LoopRow> loops() {
-    // In whole milliseconds and percent, so that healthy loops don't swap places each second.
-    return loops.values().stream()
-        .sorted(
-            comparingDouble((LoopRow row) -> -Math.rint(row.maxMs()))
-                .thenComparingDouble(row -> -Math.rint(row.utilization() * 100)))
-        .toList();
+    return LoopRow.worstFirst(loops.values());
   }
 
   /** Returns the pools, worst first. */
   List<PoolRow> pools() {
-    return pools.values().stream()
-        .map(PoolRow::of)
-        .sorted(comparingDouble(row -> -Math.rint(row.worstWaitMs())))
-        .toList();
+    return PoolRow.worstFirst(pools.values());
   }
 
   /** Returns the stalls in progress, oldest first, each with its duration so far. */
@@ -132,9 +119,7 @@ final class Board {
       }
     } else if (event instanceof PoolInterval pool) {
       pools
-          .computeIfAbsent(
-              pool.pool(),
-              name -> new Window<>((double) window.toMillis(), PoolInterval::durationMs))
+          .computeIfAbsent(pool.pool(), name -> new Window<>(WINDOW_MS, PoolInterval::durationMs))
           .add(pool);
       poolsHeard.put(pool.pool(), now);
       hear(pool.durationMs());
@@ -159,7 +144,7 @@ final class Board {
 
   private LoopRow loop(String name) {
     loopsHeard.put(name, now);
-    return loops.computeIfAbsent(name, unused -> new LoopRow(name, (double) window.toMillis()));
+    return loops.computeIfAbsent(name, unused -> new LoopRow(name, WINDOW_MS));
   }
 
   private void hear(double intervalMs) {

@@ -123,7 +123,7 @@ record Layout(String title, double thresholdMs, boolean colour, String bars) {
   }
 
   private Section<LoopRow> loops(Board board, int names, int sparkline) {
-    String name = Cells.name("LOOP, last " + board.window().toSeconds() + " s", names);
+    String name = Cells.name("LOOP, last " + Board.WINDOW_MS / 1000 + " s", names);
     return new Section<>(
         FIGURES.formatted(name, "UTIL", "P50", "P99", "MAX")
             + (sparkline < MIN_SPARKLINE_WIDTH ? "" : "  DELAY 1 ms - 1 s"),

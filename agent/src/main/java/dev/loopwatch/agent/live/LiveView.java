@@ -62,9 +62,7 @@ public final class LiveView {
     for (String signal : List.of("INT", "TERM", "HUP")) {
       Signals.register(signal, this::onSignal);
     }
-    Board board =
-        new Board(
-            view.window(), status.loops().stream().map(Watched::name).toList(), Instant.now());
+    Board board = new Board(status.loops().stream().map(Watched::name).toList(), Instant.now());
     try (view) {
       long start = System.nanoTime();
       do {

@@ -1,8 +1,11 @@
 package dev.loopwatch.agent.live;
 
+import static java.util.Comparator.comparingDouble;
+
 import dev.loopwatch.export.Interval;
 import dev.loopwatch.export.Summary;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 
@@ -17,6 +20,15 @@ final class LoopRow {
   LoopRow(String name, double windowMs) {
     this.name = name;
     window = new Window<>(windowMs, Interval::durationMs);
+  }
+
+  /** Compares whole milliseconds and percent, so that healthy loops don't keep swapping places. */
+  static List<LoopRow> worstFirst(Collection<LoopRow> rows) {
+    return rows.stream()
+        .sorted(
+            comparingDouble((LoopRow row) -> -Math.rint(row.maxMs()))
+                .thenComparingDouble(row -> -Math.rint(row.utilization() * 100)))
+        .toList();
   }
 
   void add(Interval interval) {
@@ -40,7 +52,7 @@ final class LoopRow {
     return window.stream().map(Interval::delay).reduce(Summary.EMPTY, Summary::plus);
   }
 
-  double maxMs() {
+  private double maxMs() {
     return window.stream().mapToDouble(interval -> interval.delay().maxMs()).max().orElse(0);
   }
 

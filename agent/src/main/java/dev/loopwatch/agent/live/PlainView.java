@@ -2,6 +2,8 @@ package dev.loopwatch.agent.live;
 
 import dev.loopwatch.export.Alert;
 import dev.loopwatch.export.Event;
+import dev.loopwatch.export.Interval;
+import dev.loopwatch.export.PoolInterval;
 import dev.loopwatch.export.Stall;
 import dev.loopwatch.export.Summary;
 import dev.loopwatch.export.Text;
@@ -13,6 +15,8 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
@@ -25,8 +29,16 @@ final class PlainView implements View {
   /** Intervals a second long come a little sooner or later than a second apart. */
   private static final Duration MIN_GAP = Duration.ofMillis(750);
 
+  private static final Duration MAX_GAP = Duration.ofMillis(1250);
+
+  /** A line's figures are of all that came since the line before. */
+  private static final double NO_LIMIT = Double.POSITIVE_INFINITY;
+
   private final PrintWriter out;
-  private Instant printed = Instant.MIN;
+  private final Map<String, LoopRow> loops = new TreeMap<>();
+  private final Map<String, Window<PoolInterval>> pools = new TreeMap<>();
+  private Instant now = Instant.EPOCH;
+  private Duration printed = Duration.ZERO;
 
   PlainView(PrintWriter out, String title) {
     this.out = out;
@@ -34,28 +46,15 @@ final class PlainView implements View {
   }
 
   @Override
-  public Duration window() {
-    return Duration.ofSeconds(1);
-  }
-
-  @Override
   public void show(Board board, List<Event> events) {
-    for (Event event : events) {
-      if (event instanceof Stall stall && !stall.muted()) {
-        List<String> lines = StallText.full(stall);
-        print(board, lines.get(0));
-        lines.stream().skip(1).forEach(line -> print(board, "  " + line));
-      } else if (event instanceof Alert alert) {
-        print(board, AlertText.line(alert));
-      }
-    }
-    // Waits for a look that brings nothing, by when all loops have sent their interval.
-    boolean settled = events.isEmpty() || printed.plusSeconds(2).isBefore(board.now());
-    if (settled && board.heard().isAfter(printed.plus(MIN_GAP))) {
-      List<LoopRow> loops = board.loops().stream().filter(LoopRow::isMeasured).toList();
-      print(board, "loop", loops, PlainView::describe);
-      print(board, "pool", board.pools(), PlainView::describe);
-      printed = loops.isEmpty() && board.pools().isEmpty() ? printed : board.heard();
+    now = board.now();
+    events.forEach(this::take);
+    Duration gap = board.elapsed().minus(printed);
+    // A look that brings nothing shows that every loop has sent its interval.
+    boolean due = gap.compareTo(events.isEmpty() ? MIN_GAP : MAX_GAP) >= 0;
+    if (due && !(loops.isEmpty() && pools.isEmpty())) {
+      printed = board.elapsed();
+      printFigures();
     }
   }
 
@@ -68,18 +67,41 @@ final class PlainView implements View {
 
   @Override
   public void close() {
-    out.flush();
+    printFigures();
   }
 
-  private <T> void print(Board board, String kind, List<T> rows, Function<T, String> describe) {
-    rows.stream().limit(MAX_ROWS).forEach(row -> print(board, kind + " " + describe.apply(row)));
-    if (rows.size() > MAX_ROWS) {
-      print(board, "and " + Cells.count(rows.size() - MAX_ROWS, "more " + kind) + ", no worse");
+  private void take(Event event) {
+    if (event instanceof Interval interval) {
+      loops.computeIfAbsent(interval.loop(), name -> new LoopRow(name, NO_LIMIT)).add(interval);
+    } else if (event instanceof PoolInterval pool) {
+      pools
+          .computeIfAbsent(pool.pool(), name -> new Window<>(NO_LIMIT, PoolInterval::durationMs))
+          .add(pool);
+    } else if (event instanceof Stall stall && !stall.muted()) {
+      List<String> lines = StallText.full(stall);
+      print(lines.get(0));
+      lines.stream().skip(1).forEach(line -> print("  " + line));
+    } else if (event instanceof Alert alert) {
+      print(AlertText.line(alert));
     }
   }
 
-  private void print(Board board, String line) {
-    out.println(TIME.format(board.now()) + " " + Text.printable(line));
+  private void printFigures() {
+    print("loop", LoopRow.worstFirst(loops.values()), PlainView::describe);
+    print("pool", PoolRow.worstFirst(pools.values()), PlainView::describe);
+    loops.clear();
+    pools.clear();
+  }
+
+  private <T> void print(String kind, List<T> rows, Function<T, String> describe) {
+    rows.stream().limit(MAX_ROWS).forEach(row -> print(kind + " " + describe.apply(row)));
+    if (rows.size() > MAX_ROWS) {
+      print("and " + Cells.count(rows.size() - MAX_ROWS, "more " + kind) + ", no worse");
+    }
+  }
+
+  private void print(String line) {
+    out.println(TIME.format(now) + " " + Text.printable(line));
   }
 
   private static String describe(LoopRow row) {

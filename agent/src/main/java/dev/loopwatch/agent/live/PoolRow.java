@@ -1,7 +1,11 @@
 package dev.loopwatch.agent.live;
 
+import static java.util.Comparator.comparingDouble;
+
 import dev.loopwatch.export.PoolInterval;
 import dev.loopwatch.export.Summary;
+import java.util.Collection;
+import java.util.List;
 
 /**
  * One pool's figures.
@@ -10,7 +14,14 @@ import dev.loopwatch.export.Summary;
  */
 record PoolRow(PoolInterval latest, double waitP99Ms) {
 
-  static PoolRow of(Window<PoolInterval> window) {
+  static List<PoolRow> worstFirst(Collection<Window<PoolInterval>> pools) {
+    return pools.stream()
+        .map(PoolRow::of)
+        .sorted(comparingDouble(row -> -Math.rint(row.worstWaitMs())))
+        .toList();
+  }
+
+  private static PoolRow of(Window<PoolInterval> window) {
     Summary waits = window.stream().map(PoolInterval::waits).reduce(Summary.EMPTY, Summary::plus);
     return new PoolRow(window.latest(), waits.percentileMs(99));
   }

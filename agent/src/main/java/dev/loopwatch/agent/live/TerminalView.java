@@ -72,11 +72,6 @@ final class TerminalView implements View {
   }
 
   @Override
-  public Duration window() {
-    return Duration.ofSeconds(5);
-  }
-
-  @Override
   public void show(Board board, List<Event> events) {
     long second = board.elapsed().toSeconds();
     if (resized) {

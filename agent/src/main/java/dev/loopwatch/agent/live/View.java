@@ -9,9 +9,6 @@ import java.util.List;
 /** Shows a board as it changes. */
 sealed interface View extends Closeable permits TerminalView, PlainView {
 
-  /** Returns how far back a row's figures should reach. */
-  Duration window();
-
   /** Shows the board, which has just taken {@code events}. Called several times a second. */
   void show(Board board, List<Event> events);
 

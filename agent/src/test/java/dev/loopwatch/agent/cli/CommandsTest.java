@@ -20,7 +20,7 @@ class CommandsTest {
   @Test
   void helpNamesEveryCommand() {
     assertThat(run("--help")).isZero();
-    assertThat(out.toString()).contains("list", "attach", "status", "detach", "watch");
+    assertThat(out.toString()).contains("list", "attach", "status", "detach", "watch", "report");
   }
 
   @Test
@@ -30,7 +30,7 @@ class CommandsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"list", "attach", "status", "detach", "watch"})
+  @ValueSource(strings = {"list", "attach", "status", "detach", "watch", "report"})
   void eachCommandHasHelpThatFitsEightyColumns(String command) {
     assertThat(run(command, "--help")).isZero();
     assertThat(out.toString()).contains("Usage: loopwatch " + command);

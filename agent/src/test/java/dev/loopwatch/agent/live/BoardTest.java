@@ -9,12 +9,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loopwatch.export.Event;
 import dev.loopwatch.export.Stall;
-import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class BoardTest {
-  private final Board board = new Board(Duration.ofSeconds(5), List.of("a", "b"), at(0));
+  private final Board board = new Board(List.of("a", "b"), at(0));
 
   @Test
   void theWorstLoopIsFirstUntilItsStallLeavesTheWindow() {
@@ -92,7 +91,7 @@ class BoardTest {
     update(1, interval("a", 0, 0));
     assertThat(Recap.of(board).get(0)).endsWith("no stalls.");
 
-    Board empty = new Board(Duration.ofSeconds(5), List.of(), at(0));
+    Board empty = new Board(List.of(), at(0));
     assertThat(Recap.of(empty).get(0)).endsWith("no loop was seen.");
   }
 

@@ -8,7 +8,6 @@ import static dev.loopwatch.agent.live.Events.stall;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loopwatch.export.Event;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jline.utils.AttributedString;
@@ -76,7 +75,7 @@ class LayoutTest {
       events.add(interval(prefix + i, i == 37 ? 412 : 0, i == 37 ? 0.4 : 0));
     }
     events.addAll(List.of(pool("workers", 300), stall("s", 42, 1200, true), alert(true)));
-    Board board = new Board(Duration.ofSeconds(5), List.of(), at(0));
+    Board board = new Board(List.of(), at(0));
     board.update(events, at(1));
     return board;
   }

@@ -97,6 +97,27 @@
                   <pattern>dev.loopwatch.agent.launch.Bridge</pattern>
                   <shadedPattern>java.lang.LoopwatchBridge</shadedPattern>
                 </relocation>
+                <!-- No library may start, or write to, the application's logging. -->
+                <relocation>
+                  <pattern>java.util.logging.Logger</pattern>
+                  <shadedPattern>dev.loopwatch.export.otel.LibraryLog</shadedPattern>
+                </relocation>
+                <!-- The next three make OkHttp's thread names start with loopwatch-. It takes most from its package. -->
+                <relocation>
+                  <pattern>^okhttp3/</pattern>
+                  <shadedPattern>loopwatch-okhttp3/</shadedPattern>
+                  <rawString>true</rawString>
+                </relocation>
+                <relocation>
+                  <pattern>^OkHttp(?= $)</pattern>
+                  <shadedPattern>loopwatch-otel-request</shadedPattern>
+                  <rawString>true</rawString>
+                </relocation>
+                <relocation>
+                  <pattern>^Okio Watchdog$</pattern>
+                  <shadedPattern>loopwatch-otel-timeouts</shadedPattern>
+                  <rawString>true</rawString>
+                </relocation>
               </relocations>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>

@@ -45,7 +45,7 @@ final class Channel implements ComponentLoader {
   }
 
   /** Starts a request of an exporter that was built with this component loader. It never blocks. */
-  CompletableFuture<Outcome> send(Supplier<CompletableResultCode> export) {
+  Request send(int items, Supplier<CompletableResultCode> export) {
     if (suspect) {
       suspect = false;
       disconnect.run();
@@ -61,18 +61,19 @@ final class Channel implements ComponentLoader {
     } catch (RuntimeException failure) {
       outcome.complete(Outcome.of(failure));
     }
-    return outcome;
+    return new Request(outcome, items);
   }
 
-  /** Counts what a request lost: {@code items}, unless the receiver said how many. */
-  void report(Outcome outcome, int items) {
+  /** Counts what a request lost: all its items, unless the receiver said how many. */
+  void report(Request request) {
+    Outcome outcome = request.outcomeNow();
     if (outcome.problem() == null) {
       return;
     }
     health.error(
         "otel",
         "could not send " + destination + " (" + outcome.problem() + "); exporting goes on");
-    health.dropped("otel", outcome.rejected() > 0 ? outcome.rejected() : items);
+    health.dropped("otel", outcome.rejected() > 0 ? outcome.rejected() : request.items());
     suspect |= !outcome.refused();
   }
 
@@ -100,6 +101,14 @@ final class Channel implements ComponentLoader {
       CompletableFuture<Outcome> outcome, Consumer<Throwable> sdk) {
     Consumer<Throwable> ours = failure -> outcome.complete(Outcome.of(failure));
     return ours.andThen(sdk);
+  }
+
+  /** A request in flight, with the number of items that are lost if it fails. */
+  record Request(CompletableFuture<Outcome> outcome, int items) {
+    /** Returns how it ended, taking one that has not as unanswered. */
+    Outcome outcomeNow() {
+      return outcome.getNow(Outcome.UNANSWERED);
+    }
   }
 
   private final class Http implements HttpSender {

@@ -25,13 +25,11 @@ record Destination(String signal, String address, Map<String, String> credential
 
   /** Returns where {@code signal} goes, unless it is not to be sent. */
   static Optional<Destination> of(String signal, OtelConfig config) {
-    // Any other exporter that is named there, such as prometheus, is the application's.
-    boolean none = config.getString("otel." + signal + ".exporter", "").equalsIgnoreCase("none");
     String endpoint = endpoint(signal, config);
     boolean onlyTheOther =
         endpoint == null
             && (endpoint("metrics", config) != null || endpoint("logs", config) != null);
-    if (none || onlyTheOther || config.getBoolean("otel.sdk.disabled", false)) {
+    if (isOff(signal, config) || onlyTheOther || config.getBoolean("otel.sdk.disabled", false)) {
       return Optional.empty();
     }
     Map<String, String> headers = headers(config.otlpName(signal, "headers"), config);
@@ -49,6 +47,11 @@ record Destination(String signal, String address, Map<String, String> credential
         at >= 0 && headers.keySet().stream().noneMatch("Authorization"::equalsIgnoreCase);
     return Optional.of(
         new Destination(signal, address, basic ? basicAuth(authority.substring(0, at)) : Map.of()));
+  }
+
+  /** Any other exporter that is named there, such as {@code prometheus}, is the application's. */
+  static boolean isOff(String signal, OtelConfig config) {
+    return config.getString("otel." + signal + ".exporter", "").equalsIgnoreCase("none");
   }
 
   private static @Nullable String endpoint(String signal, OtelConfig config) {

@@ -2,6 +2,7 @@ package dev.loopwatch.export.otel;
 
 import dev.loopwatch.export.Event;
 import dev.loopwatch.export.Health;
+import dev.loopwatch.export.otel.Channel.Request;
 import io.opentelemetry.sdk.logs.data.LogRecordData;
 import io.opentelemetry.sdk.logs.export.LogRecordExporter;
 import java.util.ArrayList;
@@ -38,7 +39,7 @@ final class LogSignal implements Signal {
   @Override
   public void advance() {
     if (inFlight.stream().allMatch(request -> request.outcome().isDone())) {
-      inFlight.forEach(request -> channel.report(request.outcomeNow(), request.items()));
+      inFlight.forEach(channel::report);
       inFlight.clear();
       sendWaiting();
     }
@@ -67,7 +68,7 @@ final class LogSignal implements Signal {
     for (int from = 0; from < waiting.size(); from += MAX_BATCH) {
       List<LogRecordData> batch =
           List.copyOf(waiting.subList(from, Math.min(from + MAX_BATCH, waiting.size())));
-      inFlight.add(new Request(channel.send(() -> exporter.export(batch)), batch.size()));
+      inFlight.add(channel.send(batch.size(), () -> exporter.export(batch)));
     }
     waiting.clear();
   }

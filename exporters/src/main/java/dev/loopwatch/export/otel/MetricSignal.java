@@ -2,6 +2,7 @@ package dev.loopwatch.export.otel;
 
 import dev.loopwatch.export.Event;
 import dev.loopwatch.export.Health;
+import dev.loopwatch.export.otel.Channel.Request;
 import io.opentelemetry.sdk.common.Clock;
 import io.opentelemetry.sdk.metrics.Aggregation;
 import io.opentelemetry.sdk.metrics.InstrumentType;
@@ -81,7 +82,7 @@ final class MetricSignal implements Signal {
   private Request send() {
     deltaInFlight = deltas ? metrics.takeDelta() : null;
     List<MetricData> data = deltaInFlight == null ? metrics.cumulative() : deltaInFlight.data();
-    return new Request(channel.send(() -> exporter.export(data)), 1);
+    return channel.send(1, () -> exporter.export(data));
   }
 
   private void settle() {
@@ -92,7 +93,7 @@ final class MetricSignal implements Signal {
     if (deltaInFlight != null && outcome.problem() != null && !outcome.refused()) {
       metrics.putBack(deltaInFlight);
     }
-    channel.report(outcome, inFlight.items());
+    channel.report(inFlight);
     inFlight = null;
     deltaInFlight = null;
   }

@@ -4,7 +4,7 @@ import dev.loopwatch.export.Event;
 import dev.loopwatch.export.Exporter;
 import dev.loopwatch.export.Health;
 import dev.loopwatch.export.Start;
-import dev.loopwatch.export.otel.Signal.Request;
+import dev.loopwatch.export.otel.Channel.Request;
 import io.opentelemetry.sdk.autoconfigure.spi.ConfigurationException;
 import io.opentelemetry.sdk.common.Clock;
 import java.util.ArrayList;
@@ -36,6 +36,14 @@ public final class OtlpExporter implements Exporter {
   /** Takes the {@code otel.*} options, which win over system properties and the environment. */
   public OtlpExporter(Map<String, String> otelOptions, Health health) {
     this(OtelConfig.ofProcess(otelOptions, health), health, Clock.getDefault());
+    // Whoever gives loopwatch an endpoint of its own may not know the application's settings.
+    if (otelOptions.containsKey(OtelConfig.OTLP + "endpoint")
+        && !otelOptions.containsKey("otel.metrics.exporter")
+        && Destination.isOff("metrics", config)) {
+      health.tellOnce(
+          "otel none",
+          "otel: this JVM sets OTEL_METRICS_EXPORTER to none; to send metrics, add the option otel.metrics.exporter=otlp");
+    }
   }
 
   OtlpExporter(OtelConfig config, Health health, Clock clock) {
@@ -101,17 +109,18 @@ public final class OtlpExporter implements Exporter {
   }
 
   private void flush(long deadline) {
-    Map<Request, Channel> last = new LinkedHashMap<>();
-    for (Signal signal : signals) {
-      signal.flush().forEach(request -> last.put(request, signal.channel()));
-    }
+    Map<Signal, List<Request>> last = new LinkedHashMap<>();
+    signals.forEach(signal -> last.put(signal, signal.flush()));
+    CompletableFuture<?>[] outcomes =
+        last.values().stream()
+            .flatMap(List::stream)
+            .map(Request::outcome)
+            .toArray(CompletableFuture<?>[]::new);
     try {
-      CompletableFuture.allOf(
-              last.keySet().stream().map(Request::outcome).toArray(CompletableFuture<?>[]::new))
-          .get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+      CompletableFuture.allOf(outcomes).get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
     } catch (InterruptedException | ExecutionException | TimeoutException outOfTime) {
       // The interrupt is spent here: it only says to stop waiting, and the threads must still end.
     }
-    last.forEach((request, channel) -> channel.report(request.outcomeNow(), request.items()));
+    last.forEach((signal, requests) -> requests.forEach(signal.channel()::report));
   }
 }

@@ -39,13 +39,7 @@ record Outcome(@Nullable String problem, boolean refused, long rejected) {
     String problem = "gRPC status " + response.getStatusCode();
     return switch (response.getStatusCode()) {
       case OK -> accepted(response.getResponseMessage());
-      case CANCELLED,
-          DEADLINE_EXCEEDED,
-          RESOURCE_EXHAUSTED,
-          ABORTED,
-          OUT_OF_RANGE,
-          UNAVAILABLE,
-          DATA_LOSS ->
+      case CANCELLED, DEADLINE_EXCEEDED, ABORTED, OUT_OF_RANGE, UNAVAILABLE, DATA_LOSS ->
           new Outcome(problem, false, 0);
       default -> new Outcome(problem, true, 0);
     };

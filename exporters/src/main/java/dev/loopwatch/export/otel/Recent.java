@@ -9,6 +9,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Map.Entry;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BinaryOperator;
 import java.util.function.ObjDoubleConsumer;
@@ -23,15 +24,16 @@ final class Recent {
   /** A slice's newest sample stays 61 s: an export each minute sees it even if a second late. */
   private static final long KEEP_NANOS = TimeUnit.SECONDS.toNanos(61) + SLICE_NANOS;
 
-  private final Map<Member, Window<LoopSlice>> loops = new HashMap<>();
-  private final Map<Member, Window<PoolSlice>> pools = new HashMap<>();
+  // Both are keyed by label and name.
+  private final Map<Entry<String, String>, Window<LoopSlice>> loops = new HashMap<>();
+  private final Map<Entry<String, String>, Window<PoolSlice>> pools = new HashMap<>();
 
   void add(String group, Interval interval, long now) {
     double millis = interval.durationMs();
     LoopSlice slice =
         new LoopSlice(
             interval.delay(), millis, millis * interval.utilization(), interval.tickDepth());
-    window(loops, new Member(group, interval.loop()), LoopSlice::plus).add(slice, now);
+    window(loops, Map.entry(group, interval.loop()), LoopSlice::plus).add(slice, now);
   }
 
   void add(String pool, PoolInterval interval, long now) {
@@ -39,7 +41,7 @@ final class Recent {
     double busy = Math.min(1, (double) interval.busy() / Math.max(1, interval.size()));
     PoolSlice slice =
         new PoolSlice(millis, millis * busy, interval.queued(), interval.oldestWaitMs());
-    window(pools, new Member(pool, interval.pool()), PoolSlice::plus).add(slice, now);
+    window(pools, Map.entry(pool, interval.pool()), PoolSlice::plus).add(slice, now);
   }
 
   /** Forgets what is older than the window, and with it the loops and pools that have ended. */
@@ -57,22 +59,23 @@ final class Recent {
     return worst;
   }
 
-  private static ObjDoubleConsumer<Metric> highest(Map<Series, Double> worst, Member member) {
-    return (gauge, value) -> worst.merge(gauge.of(member.label()), value, Math::max);
+  private static ObjDoubleConsumer<Metric> highest(
+      Map<Series, Double> worst, Entry<String, String> member) {
+    return (gauge, value) -> worst.merge(gauge.of(member.getKey()), value, Math::max);
   }
 
   private static <S> Window<S> window(
-      Map<Member, Window<S>> windows, Member member, BinaryOperator<S> plus) {
+      Map<Entry<String, String>, Window<S>> windows,
+      Entry<String, String> member,
+      BinaryOperator<S> plus) {
     boolean fits = windows.size() < MAX_WINDOWS || windows.containsKey(member);
     return windows.computeIfAbsent(
-        fits ? member : new Member(member.label(), ""), unused -> new Window<>(plus));
+        fits ? member : Map.entry(member.getKey(), ""), unused -> new Window<>(plus));
   }
 
   private static double share(double part, double whole) {
     return whole > 0 ? part / whole : 0;
   }
-
-  private record Member(String label, String name) {}
 
   private record LoopSlice(Summary delay, double millis, double activeMillis, long tickDepth) {
     LoopSlice plus(LoopSlice other) {

@@ -1,8 +1,8 @@
 package dev.loopwatch.export.otel;
 
 import dev.loopwatch.export.Event;
+import dev.loopwatch.export.otel.Channel.Request;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 
 /**
  * Metrics or log events on their way to an OTLP receiver. One thread calls it, and no call blocks.
@@ -19,12 +19,4 @@ sealed interface Signal permits MetricSignal, LogSignal {
   List<Request> flush();
 
   Channel channel();
-
-  /** A request in flight, with the number of items that are lost if it fails. */
-  record Request(CompletableFuture<Outcome> outcome, int items) {
-    /** Returns how it ended, taking one that has not as unanswered. */
-    Outcome outcomeNow() {
-      return outcome.getNow(Outcome.UNANSWERED);
-    }
-  }
 }

@@ -103,6 +103,20 @@ class SettingsTest {
   }
 
   @Test
+  void anEndpointOptionThatTheApplicationsNoneSilencesIsPointedOut() throws Exception {
+    Map<String, String> options = Map.of(ENDPOINT, "http://collector:1");
+    new OtlpExporter(options, health).close();
+    assertThat(console).isEmpty();
+    System.setProperty("otel.metrics.exporter", "none");
+    try {
+      new OtlpExporter(options, health).close();
+      assertThat(console).singleElement().asString().endsWith("otel.metrics.exporter=otlp");
+    } finally {
+      System.clearProperty("otel.metrics.exporter");
+    }
+  }
+
+  @Test
   void durationsAreMillisecondsUnlessTheySayOtherwise() {
     OtelConfig config = config(Map.of("otel.a", "5000", "otel.b", "1.5S", "otel.c", "soon"));
     assertThat(config.getDuration("otel.a")).hasSeconds(5);

@@ -1,0 +1,35 @@
+package dev.loopwatch.benchmarks.cost;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Runs the cost benchmarks that are named, or all but the soak. */
+public final class Cost {
+  private interface Benchmark {
+    void run() throws Exception;
+  }
+
+  private Cost() {}
+
+  public static void main(String[] arguments) throws Exception {
+    Map<String, Benchmark> all = new LinkedHashMap<>();
+    all.put("callback", CallbackCost::measure);
+    all.put("request", RequestCost::run);
+    all.put("startup", StartupCost::run);
+    all.put("loops", LoopCost::run);
+    all.put("accuracy", DelayAccuracy::run);
+    List<String> names = List.copyOf(arguments.length == 0 ? all.keySet() : List.of(arguments));
+    all.put("soak", Soak::run);
+    if (!all.keySet().containsAll(names)) {
+      System.err.println("usage: Cost [NAME...], with names from " + all.keySet());
+      System.exit(2);
+    }
+    for (Map.Entry<String, Benchmark> benchmark : all.entrySet()) {
+      if (names.contains(benchmark.getKey())) {
+        System.out.printf("%n## %s, on Java %s%n", benchmark.getKey(), Runtime.version());
+        benchmark.getValue().run();
+      }
+    }
+  }
+}

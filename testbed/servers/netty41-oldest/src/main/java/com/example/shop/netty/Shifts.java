@@ -1,5 +1,6 @@
 package com.example.shop.netty;
 
+import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.example.faults.Faults;
@@ -18,8 +19,9 @@ import java.util.concurrent.Executors;
 import java.util.function.Function;
 
 /**
- * Loops that come and go. Its one fault on a loop is a {@code regex} on the thread {@code
- * shop-lasting}. It ends once the collector has taken every loop and thread that it is done with.
+ * Loops that come and go. One of them, on the thread {@code shop-lasting}, meets the fault {@code
+ * park} twice: as it runs and as it shuts down. Between loops that thread sleeps. The program ends
+ * once the collector has taken every loop and thread that it is done with.
  */
 public final class Shifts {
   private static final int BRIEF_LOOPS = 30;
@@ -52,7 +54,7 @@ public final class Shifts {
     }
     shift(lasting, "none", QUIET_MILLIS);
     lasting.submit(() -> Faults.run("sleep", lasting)).get();
-    shift(lasting, "regex", QUIET_MILLIS);
+    shift(lasting, "park", QUIET_MILLIS);
     lasting.submit(() -> Faults.run("sleep", lasting)).get();
 
     while (finished.stream().anyMatch(reference -> !reference.refersTo(null))) {
@@ -74,6 +76,11 @@ public final class Shifts {
     EventLoopGroup group = groups.apply(executor);
     finished.add(new WeakReference<>(group.next()));
     group.schedule(() -> Faults.run(fault, group), 10, MILLISECONDS).get();
+    // A shutdown cancels this timer, and then runs the task that its listener queues.
+    group
+        .schedule(() -> {}, 1, HOURS)
+        .addListener(cancelled -> group.execute(() -> Faults.run(fault, group)));
+    group.schedule(() -> {}, quietMillis / 4, MILLISECONDS).get();
     group.shutdownGracefully(quietMillis, TIMEOUT_MILLIS, MILLISECONDS).get();
   }
 }

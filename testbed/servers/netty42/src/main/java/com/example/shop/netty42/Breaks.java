@@ -10,8 +10,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /**
- * A loop that is suspended and resumed. While it runs it meets the fault {@code regex}, and while
- * it is suspended its thread, {@code shop-lasting}, sleeps. The argument names the transport.
+ * A loop that is suspended and resumed. While it runs it meets the fault {@code park}, and while it
+ * is suspended its thread, {@code shop-lasting}, sleeps. The argument names the transport.
  */
 public final class Breaks {
   private static final int ROUNDS = 2;
@@ -25,7 +25,7 @@ public final class Breaks {
     EventLoop loop =
         new MultiThreadIoEventLoopGroup(1, lasting, Transport.named(args[0]).handlers()).next();
     for (int i = 0; i < ROUNDS; i++) {
-      loop.schedule(() -> Faults.run("regex", loop), 10, MILLISECONDS).get();
+      loop.schedule(() -> Faults.run("park", loop), 10, MILLISECONDS).get();
       if (!loop.trySuspend()) {
         throw new IllegalStateException("The loop can't be suspended.");
       }

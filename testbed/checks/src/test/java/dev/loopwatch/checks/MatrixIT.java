@@ -1,0 +1,143 @@
+package dev.loopwatch.checks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.loopwatch.harness.Child;
+import dev.loopwatch.harness.Fork;
+import dev.loopwatch.harness.Jdk;
+import dev.loopwatch.harness.Recording;
+import dev.loopwatch.harness.RunningServer;
+import dev.loopwatch.harness.Server;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Every server, on each JDK, with the agent there from the start or attached later. {@code
+ * -Dmatrix=REGEX} picks cells by name, such as {@code -Dmatrix='VERTX.*ATTACH'}.
+ */
+class MatrixIT {
+  enum Entry {
+    START,
+    ATTACH
+  }
+
+  record Cell(Server server, Jdk jdk, Entry entry) {
+    @Override
+    public String toString() {
+      return server + " " + jdk + " " + entry;
+    }
+  }
+
+  private static final Set<Cell> CORE =
+      Set.of(
+          new Cell(Server.BUNDLED, Jdk.CURRENT, Entry.START),
+          new Cell(Server.NETTY_41, Jdk.CURRENT, Entry.START),
+          new Cell(Server.VERTX_5, Jdk.CURRENT, Entry.START),
+          new Cell(Server.UNDERTOW, Jdk.CURRENT, Entry.START),
+          new Cell(Server.NETTY_42_EPOLL, Jdk.CURRENT, Entry.ATTACH),
+          new Cell(Server.VERTX_4, Jdk.CURRENT, Entry.ATTACH));
+
+  @TempDir Path directory;
+
+  @ParameterizedTest(name = "{0}", allowZeroInvocations = true)
+  @MethodSource("core")
+  void watchesTheCommonServers(Cell cell) {
+    check(cell);
+  }
+
+  @Tag("wide")
+  @ParameterizedTest(name = "{0}", allowZeroInvocations = true)
+  @MethodSource("rest")
+  void watchesEveryServer(Cell cell) {
+    check(cell);
+  }
+
+  static Stream<Cell> core() {
+    return cells().filter(CORE::contains);
+  }
+
+  static Stream<Cell> rest() {
+    return cells().filter(cell -> !CORE.contains(cell));
+  }
+
+  private static Stream<Cell> cells() {
+    List<Cell> cells = new ArrayList<>();
+    for (Server server : Server.values()) {
+      for (Jdk jdk : Jdk.values()) {
+        for (Entry entry : Entry.values()) {
+          cells.add(new Cell(server, jdk, entry));
+        }
+      }
+    }
+    return cells.stream()
+        .filter(cell -> cell.toString().matches(".*(" + System.getProperty("matrix", "") + ").*"));
+  }
+
+  private void check(Cell cell) {
+    Server server = cell.server();
+    Recording recording = Recording.in(directory);
+    Fork fork = server.fork().on(cell.jdk());
+    if (cell.entry() == Entry.START) {
+      fork.agent(Tour.options(server, recording));
+    } else if (cell.jdk().feature() >= 21) {
+      fork.flags("-XX:+EnableDynamicAgentLoading");
+    }
+    try (RunningServer shop = RunningServer.start(fork)) {
+      if (cell.entry() == Entry.ATTACH) {
+        findTheIdleLoop(server, shop);
+        findTheStuckLoop(server, shop, recording);
+      }
+      new Tour(server, shop, recording).take();
+    }
+  }
+
+  private void findTheIdleLoop(Server server, RunningServer shop) {
+    String loop = shop.run("none");
+    Recording recording = new Recording(directory.resolve("idle.jsonl"));
+
+    Child attach = command("attach", shop.pid(), Tour.options(server, recording));
+    recording.await("interval", Tour.isOn(loop));
+    command("detach", shop.pid());
+
+    assertThat(attach.stdout()).contains(loop);
+    Tour.assertUnharmed(shop.process(), recording);
+    assertThat(Tour.blamed(recording)).isEmpty();
+    assertThat(recording.intervals())
+        .extracting(interval -> interval.path("framework").asText())
+        .containsOnly(server.framework());
+  }
+
+  private static void findTheStuckLoop(Server server, RunningServer shop, Recording recording) {
+    String loop = shop.run("none");
+    CompletableFuture<String> answer = shop.getAsync("/run?fault=stuck&announce");
+    shop.process().awaitStdout("^starting stuck");
+
+    command("attach", shop.pid(), Tour.options(server, recording));
+    JsonNode ongoing = recording.await("stall", Tour.isOn(loop));
+    assertThat(answer).isNotDone();
+    shop.process().send("release");
+    JsonNode finished = recording.awaitStall(stall -> stall.path("id").equals(ongoing.path("id")));
+
+    assertThat(answer.join()).isEqualTo(loop);
+    assertThat(ongoing.path("ongoing").asBoolean()).as("%s", ongoing).isTrue();
+    assertThat(ongoing.path("framework").asText()).isEqualTo(server.framework());
+    assertThat(ongoing.at("/stacks/0/frames").toString()).contains("Waiting.stuck");
+    Tour.assertVerdict(ongoing, "stuck");
+    Tour.assertVerdict(finished, "stuck");
+  }
+
+  private static Child command(Object... arguments) {
+    Child command = Fork.loopwatch(arguments).run();
+    assertThat(command.awaitExit()).as("%s", command).isZero();
+    return command;
+  }
+}

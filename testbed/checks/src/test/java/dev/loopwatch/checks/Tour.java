@@ -1,0 +1,250 @@
+package dev.loopwatch.checks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.faults.Expected;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.loopwatch.harness.Child;
+import dev.loopwatch.harness.Programs;
+import dev.loopwatch.harness.Recording;
+import dev.loopwatch.harness.RunningServer;
+import dev.loopwatch.harness.Server;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+
+/** Takes one watched server through all that loopwatch must get right on every loop. */
+final class Tour {
+  private static final int FAULT_MS = 300;
+  private static final int THRESHOLD_MS = 100;
+  private static final int HEALTHY_REQUESTS = 20;
+  private static final int ATTEMPTS = 3;
+
+  /** A busy machine causes these, whatever the code does. */
+  private static final Set<String> NOBODYS_FAULT = Set.of("cpu-starved", "paused", "gc");
+
+  /** These poll after 64 tasks at most, so that a task that resubmits itself holds up nothing. */
+  private static final Set<Server> FAIR_TO_IO =
+      EnumSet.of(
+          Server.BUNDLED,
+          Server.NETTY_41_OLDEST,
+          Server.NETTY_41_OLDEST_EPOLL,
+          Server.NETTY_41,
+          Server.NETTY_41_EPOLL,
+          Server.VERTX_4);
+
+  private final Server server;
+  private final RunningServer shop;
+  private final Recording recording;
+  private final List<JsonNode> provoked = new ArrayList<>();
+  private final List<String> unjudged = new ArrayList<>();
+  private final String loop;
+  private final Instant start;
+
+  /** Returns the options that the agent must have been given. */
+  static String options(Server server, Recording recording) {
+    String common = recording.option() + ",interval=200ms,threshold=" + THRESHOLD_MS + "ms";
+    return server == Server.SELECTOR ? common + ",loops=shop-sel*" : common;
+  }
+
+  Tour(Server server, RunningServer shop, Recording recording) {
+    this.server = server;
+    this.shop = shop;
+    this.recording = recording;
+    // A server's first requests load its classes, and that does stall it.
+    shop.get("/task?fault=none");
+    shop.run("select:1");
+    loop = shop.run("none");
+    shop.ping();
+    start = Instant.now();
+  }
+
+  /** Ends with the server's orderly shutdown. */
+  void take() {
+    stayHealthy();
+    sleepInACallback();
+    selectInACallback();
+    matchInATask();
+    if (server != Server.SELECTOR) {
+      queueTooMuch();
+    }
+    shop.ping();
+    Instant end = Instant.now();
+    shop.process().stop();
+
+    assertUnharmed(shop.process(), recording);
+    assertThat(blamed(recording))
+        .filteredOn(stall -> startOf(stall).isAfter(start) && startOf(stall).isBefore(end))
+        .as("one stall for each fault, and no other")
+        .containsExactlyElementsOf(provoked);
+    assertMeasured();
+    if (!unjudged.isEmpty()) {
+      throw Programs.skip("this machine is too busy for a verdict on " + unjudged);
+    }
+  }
+
+  private void stayHealthy() {
+    for (int i = 0; i < HEALTHY_REQUESTS; i++) {
+      shop.ping();
+    }
+    // The idle time is the input here: a missed poll hook would make a stall of it.
+    LockSupport.parkNanos(Duration.ofMillis(3 * THRESHOLD_MS).toNanos());
+  }
+
+  private void sleepInACallback() {
+    for (JsonNode stall : provoke("/run", "sleep", 0.9)) {
+      assertVerdict(stall, "sleep");
+      assertThat(stall.path("phase").asText()).as("%s", stall).isEqualTo("poll");
+    }
+  }
+
+  /** A blocking client's select looks much like the loop's own, but the loop is not idle in it. */
+  private void selectInACallback() {
+    provoke("/run", "select", 0.9).forEach(stall -> assertVerdict(stall, "select"));
+  }
+
+  private void matchInATask() {
+    for (JsonNode stall : provoke("/task", "regex", 0.9)) {
+      assertVerdict(stall, "regex");
+      assertThat(stall.at("/detail/pattern").asText()).as("%s", stall).isNotEmpty();
+      assertThat(stall.path("phase").asText())
+          .as("%s", stall)
+          .isEqualTo(hasTaskPhase() ? "task" : "poll");
+    }
+  }
+
+  private void queueTooMuch() {
+    // The flood's last task is queued some way into the fault, and waits only for the rest of it.
+    provoke("/run", "flood", 0.5).forEach(stall -> assertQueueVerdict(stall, "flood"));
+    if (FAIR_TO_IO.contains(server)) {
+      shop.run("resubmit:" + FAULT_MS);
+      LockSupport.parkNanos(Duration.ofMillis(FAULT_MS).toNanos());
+    } else {
+      provoke("/run", "resubmit", 0.8).forEach(stall -> assertQueueVerdict(stall, "resubmit"));
+    }
+  }
+
+  /** A quick task is caught now at its work, now as it queues the next: either line is its own. */
+  private static void assertQueueVerdict(JsonNode stall, String fault) {
+    Expected expected = Expected.of(fault);
+    assertThat(stall.path("cause").asText()).as("%s", stall).isEqualTo(expected.cause());
+    assertThat(stall.at("/culprit/file").asText()).as("%s", stall).isEqualTo(expected.file());
+  }
+
+  /**
+   * Returns the fault's stall, which must cover a share of its time. Returns none if the machine
+   * held the loop up at each attempt, for then loopwatch is right to blame no code.
+   */
+  private List<JsonNode> provoke(String route, String fault, double share) {
+    for (int i = 0; i < ATTEMPTS; i++) {
+      Instant sent = Instant.now();
+      Instant halfway = sent.plusMillis(FAULT_MS / 2);
+      shop.get(route + "?fault=" + fault + ":" + FAULT_MS);
+      JsonNode stall = recording.awaitStall(isOn(loop).and(seen -> endOf(seen).isAfter(halfway)));
+      if (!NOBODYS_FAULT.contains(stall.path("cause").asText())) {
+        assertThat(stall.path("framework").asText()).as("%s", stall).isEqualTo(server.framework());
+        assertThat(stall.path("durationMs").asDouble())
+            .as("%s", stall)
+            .isBetween(share * FAULT_MS, (double) Duration.between(sent, Instant.now()).toMillis());
+        provoked.add(stall);
+        return List.of(stall);
+      }
+      assertThat(stall.path("cpuMs").asDouble())
+          .as("an excuse needs a loop that was kept from running: %s", stall)
+          .isLessThan(0.6 * stall.path("durationMs").asDouble());
+    }
+    unjudged.add(fault);
+    return List.of();
+  }
+
+  private void assertMeasured() {
+    assertThat(recording.intervals())
+        .extracting(interval -> interval.path("framework").asText())
+        .containsOnly(server.framework());
+    List<JsonNode> intervals =
+        recording.intervals().stream()
+            .filter(isOn(loop))
+            .filter(interval -> endOf(interval).isAfter(start))
+            .toList();
+    assertThat(sum(intervals, "/callbacks/poll/count")).isGreaterThan(HEALTHY_REQUESTS);
+    assertThat(max(intervals, "/callbacks/poll/maxMs")).isGreaterThan(0.9 * FAULT_MS);
+    assertThat(max(intervals, "/delay/maxMs")).isGreaterThan(0.9 * FAULT_MS);
+    assertThat(max(intervals, "/utilization")).isBetween(0.9, 1.0);
+    assertThat(intervals)
+        .as("an idle stretch")
+        .anyMatch(interval -> interval.path("utilization").asDouble() < 0.7);
+    if (hasTaskPhase()) {
+      assertThat(max(intervals, "/callbacks/task/maxMs")).isGreaterThan(0.9 * FAULT_MS);
+      assertThat(sum(intervals, "/callbacks/task/count")).isGreaterThan(FAULT_MS);
+    }
+  }
+
+  private boolean hasTaskPhase() {
+    return server != Server.SELECTOR && server != Server.BUNDLED;
+  }
+
+  /** Checks a stall's cause and line against those that the fault is known to have. */
+  static void assertVerdict(JsonNode stall, String fault) {
+    Expected expected = Expected.of(fault);
+    assertThat(stall.path("cause").asText()).as("%s", stall).isEqualTo(expected.cause());
+    assertThat(stall.at("/culprit/file").asText() + ":" + stall.at("/culprit/line").asInt())
+        .as("%s", stall)
+        .isEqualTo(expected.location());
+  }
+
+  /** Checks that an agent that has stopped met no error, and made the JVM warn of nothing. */
+  static void assertUnharmed(Child process, Recording recording) {
+    recording.awaitStop();
+    assertThat(recording.of("stop"))
+        .as("%s", process)
+        .allMatch(
+            stop -> stop.path("errors").asLong(-1) == 0 && stop.path("dropped").asLong(-1) == 0);
+    assertThat(jvmWarnings(process))
+        .as("%s", process)
+        .noneMatch(line -> line.contains("dev.loopwatch") || line.contains("loopwatch.jar"));
+    if (!process.stderr().contains("[otel.javaagent")) {
+      // That agent has a warning of its own, about class sharing.
+      assertThat(jvmWarnings(process)).allMatch(line -> line.startsWith("WARNING: "));
+    }
+  }
+
+  /** Returns the finished stalls, less those that a busy machine causes. */
+  static List<JsonNode> blamed(Recording recording) {
+    return recording.stalls().stream()
+        .filter(stall -> !NOBODYS_FAULT.contains(stall.path("cause").asText()))
+        .toList();
+  }
+
+  static Predicate<JsonNode> isOn(String loop) {
+    return line -> line.path("loop").asText().equals(loop);
+  }
+
+  /** Old libraries draw lines that begin with WARNING too, but those name the library. */
+  private static List<String> jvmWarnings(Child process) {
+    return (process.stdout() + process.stderr())
+        .lines()
+        .filter(line -> line.matches("WARNING: .*|.* VM warning: .*|.*\\]\\[warning *\\].*"))
+        .toList();
+  }
+
+  private static Instant startOf(JsonNode line) {
+    return Instant.parse(line.path("start").asText());
+  }
+
+  private static Instant endOf(JsonNode line) {
+    return startOf(line).plusMillis(line.path("durationMs").asLong());
+  }
+
+  private static double sum(List<JsonNode> lines, String pointer) {
+    return lines.stream().mapToDouble(line -> line.at(pointer).asDouble()).sum();
+  }
+
+  private static double max(List<JsonNode> lines, String pointer) {
+    return lines.stream().mapToDouble(line -> line.at(pointer).asDouble()).max().orElse(0);
+  }
+}

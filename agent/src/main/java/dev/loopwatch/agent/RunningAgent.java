@@ -102,8 +102,9 @@ public final class RunningAgent {
     }
     RunningAgent agent = new RunningAgent(options, instrumentation, attached);
     Health health = agent.health;
-    if (!Bridge.claim(
-        new Receiver(agent.watch.loops(), agent.rounds::poolSignal),
+    if (!Receiver.connect(
+        agent.watch.loops(),
+        agent.rounds::poolSignal,
         failure -> health.error("advice", failure))) {
       throw new AlreadyRunningException();
     }

@@ -99,7 +99,7 @@ class ArchitectureTest {
     "io.opentelemetry.., ..export.otel",
     "java.util.logging.., ..export.otel",
     "picocli.., ..agent.cli",
-    "org.jline.., ..agent.live"
+    "org.jline.., ..agent.(live|cli)"
   })
   void aLibraryStaysInItsPackage(String library, String home) {
     noClasses()

@@ -64,6 +64,6 @@ record Hook(
         new Call(kind, Operand.NONE, Operand.NONE));
   }
 
-  /** One call of {@code Bridge.signal}. */
+  /** One call of the bridge. */
   record Call(int kind, Operand subject, Operand value) {}
 }

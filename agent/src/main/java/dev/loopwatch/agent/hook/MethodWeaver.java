@@ -1,6 +1,7 @@
 package dev.loopwatch.agent.hook;
 
 import dev.loopwatch.agent.launch.Bridge;
+import dev.loopwatch.agent.watch.Signal;
 import java.util.Map;
 import net.bytebuddy.jar.asm.Label;
 import net.bytebuddy.jar.asm.MethodVisitor;
@@ -70,13 +71,30 @@ final class MethodWeaver extends MethodVisitor {
   }
 
   private void emit(Hook.@Nullable Call call) {
-    if (call != null) {
-      pushSubject(call.subject());
-      super.visitIntInsn(Opcodes.SIPUSH, call.kind());
-      pushValue(call.value());
-      super.visitMethodInsn(
-          Opcodes.INVOKESTATIC, BRIDGE, "signal", "(Ljava/lang/Object;IJ)V", false);
+    if (call == null) {
+      return;
     }
+    switch (call.kind()) {
+      case Signal.CALLBACK_END -> callBridge("callbackEnd", "()V");
+      case Signal.QUEUED -> {
+        pushSubject(call.subject());
+        callBridge("queued", "(Ljava/lang/Object;)V");
+      }
+      case Signal.IO_BEGIN, Signal.TASK_BEGIN, Signal.PHASED_BEGIN ->
+          emitInFull("callbackBegin", call);
+      default -> emitInFull("signal", call);
+    }
+  }
+
+  private void emitInFull(String method, Hook.Call call) {
+    pushSubject(call.subject());
+    super.visitIntInsn(Opcodes.SIPUSH, call.kind());
+    pushValue(call.value());
+    callBridge(method, "(Ljava/lang/Object;IJ)V");
+  }
+
+  private void callBridge(String method, String descriptor) {
+    super.visitMethodInsn(Opcodes.INVOKESTATIC, BRIDGE, method, descriptor, false);
   }
 
   private void pushSubject(Operand operand) {

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * <p>A JVM can neither unload nor replace it, so it uses JDK types alone, has no nested class or
  * lambda, and outlives every agent. A change to its methods, or to what a kind of signal means,
  * needs a new {@link #VERSION}.
+ *
+ * <p>The three signals that every callback sends have a method and a receiver each. Sharing one
+ * makes it too big for the JIT to inline. No method throws.
  */
 public final class Bridge {
   public static final int VERSION = 1;
@@ -17,7 +20,10 @@ public final class Bridge {
   /** The low bits of a signal are its kind; the rest are its value. */
   public static final int KIND_BITS = 8;
 
-  private static volatile @Nullable ObjLongConsumer<@Nullable Object> receiver;
+  private static volatile @Nullable ObjLongConsumer<@Nullable Object> beginnings;
+  private static volatile @Nullable Runnable ends;
+  private static volatile @Nullable Consumer<@Nullable Object> queueings;
+  private static volatile @Nullable ObjLongConsumer<@Nullable Object> others;
   private static volatile @Nullable Consumer<Throwable> failures;
 
   private Bridge() {}
@@ -27,39 +33,86 @@ public final class Bridge {
     return VERSION;
   }
 
-  /** Sends signals to {@code newReceiver}, unless another agent has the bridge. */
+  /** Sends signals to these receivers, unless another agent has the bridge. */
   public static synchronized boolean claim(
-      ObjLongConsumer<@Nullable Object> newReceiver, Consumer<Throwable> newFailures) {
-    if (receiver != null) {
+      ObjLongConsumer<@Nullable Object> onBegin,
+      Runnable onEnd,
+      Consumer<@Nullable Object> onQueued,
+      ObjLongConsumer<@Nullable Object> onOther,
+      Consumer<Throwable> onFailure) {
+    if (failures != null) {
       return false;
     }
-    failures = newFailures;
-    receiver = newReceiver;
+    // Ends before beginnings, so that no callback is seen to begin and never end.
+    failures = onFailure;
+    ends = onEnd;
+    queueings = onQueued;
+    others = onOther;
+    beginnings = onBegin;
     return true;
   }
 
   /** Lets go of the agent. Instrumented methods that are still running then signal to nobody. */
   public static synchronized void release() {
-    receiver = null;
+    beginnings = null;
+    ends = null;
+    queueings = null;
+    others = null;
     failures = null;
   }
 
-  /** Passes a signal to the agent. It never throws. */
-  public static void signal(@Nullable Object subject, int kind, long value) {
-    ObjLongConsumer<@Nullable Object> current = receiver;
-    if (current != null) {
-      try {
-        current.accept(subject, value << KIND_BITS | kind);
-      } catch (Throwable failure) {
-        try {
-          Consumer<Throwable> handler = failures;
-          if (handler != null) {
-            handler.accept(failure);
-          }
-        } catch (Throwable ignored) {
-          // With no stack or heap left to report a failure, it still must not reach the caller.
-        }
+  public static void callbackBegin(@Nullable Object callback, int kind, long value) {
+    ObjLongConsumer<@Nullable Object> receiver = beginnings;
+    try {
+      if (receiver != null) {
+        receiver.accept(callback, value << KIND_BITS | kind);
       }
+    } catch (Throwable failure) {
+      report(failure);
+    }
+  }
+
+  public static void callbackEnd() {
+    Runnable receiver = ends;
+    try {
+      if (receiver != null) {
+        receiver.run();
+      }
+    } catch (Throwable failure) {
+      report(failure);
+    }
+  }
+
+  public static void queued(@Nullable Object runner) {
+    Consumer<@Nullable Object> receiver = queueings;
+    try {
+      if (receiver != null) {
+        receiver.accept(runner);
+      }
+    } catch (Throwable failure) {
+      report(failure);
+    }
+  }
+
+  public static void signal(@Nullable Object subject, int kind, long value) {
+    ObjLongConsumer<@Nullable Object> receiver = others;
+    try {
+      if (receiver != null) {
+        receiver.accept(subject, value << KIND_BITS | kind);
+      }
+    } catch (Throwable failure) {
+      report(failure);
+    }
+  }
+
+  private static void report(Throwable failure) {
+    Consumer<Throwable> handler = failures;
+    try {
+      if (handler != null) {
+        handler.accept(failure);
+      }
+    } catch (Throwable ignored) {
+      // With no stack or heap left to report a failure, it still must not reach the caller.
     }
   }
 }

@@ -2,9 +2,9 @@ package dev.loopwatch.agent.watch;
 
 import dev.loopwatch.agent.diagnose.Sample;
 import dev.loopwatch.export.Phase;
+import java.lang.invoke.VarHandle;
 import java.util.EnumMap;
 import java.util.Queue;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 final class CallbackState {
   private final Pulse pulse;
   private final long slowFromNanos;
-  private final AtomicLong begun = new AtomicLong();
   private final Peak deepestTick = new Peak();
 
   /** An array by phase underneath, so a reader's get is safe beside a put. */
@@ -33,11 +32,13 @@ final class CallbackState {
   // The callback that runs, or ran last.
   private int nesting;
   private Phase phase = Phase.POLL;
+  private @Nullable DurationCounts ofPhase;
   private @Nullable Class<?> type;
   private @Nullable Pattern pattern;
   private int inputLength;
 
   // Running counts.
+  private long begun;
   private long searches;
   private long tasks;
   private long slowNanos;
@@ -70,6 +71,7 @@ final class CallbackState {
   void begin(Object callback, Phase newPhase, long tickDepth) {
     if (phase != newPhase) {
       phase = newPhase;
+      ofPhase = durations.get(newPhase);
     }
     if (type != callback.getClass()) {
       type = callback.getClass();
@@ -81,7 +83,9 @@ final class CallbackState {
       tasks++;
     }
     nesting = 1;
-    begun.setRelease(begun.getPlain() + 1);
+    begun++;
+    // The callback may never return, and the watchdog must still see what it is.
+    VarHandle.releaseFence();
   }
 
   /** An end can come with no beginning, from a callback that ran when the loop was found. */
@@ -93,10 +97,11 @@ final class CallbackState {
 
   /** Counts the latest callback as having taken so long. */
   void record(long nanos) {
-    DurationCounts counts = durations.get(phase);
+    DurationCounts counts = ofPhase;
     if (counts == null) {
       counts = new DurationCounts();
       durations.put(phase, counts);
+      ofPhase = counts;
     }
     counts.record(nanos);
     if (nanos >= slowFromNanos) {
@@ -110,8 +115,8 @@ final class CallbackState {
     if (nesting == 0) {
       return;
     }
-    if (lastRequeuer != begun.getPlain()) {
-      lastRequeuer = begun.getPlain();
+    if (lastRequeuer != begun) {
+      lastRequeuer = begun;
       requeuers++;
     }
     if (queueingStackWanted) {
@@ -135,7 +140,7 @@ final class CallbackState {
   }
 
   void spanBegins() {
-    begunBefore = begun.getPlain();
+    begunBefore = begun;
     slowNanosBefore = slowNanos;
     requeuersBefore = requeuers;
     spanTickDepth = 0;
@@ -150,8 +155,7 @@ final class CallbackState {
     // Time that no hook accounts for is one callback too, such as one that began before the attach.
     long running = end - pulse.latest();
     boolean slow = running >= slowFromNanos;
-    Totals after =
-        new Totals(begun.getAcquire(), slowNanos + (slow ? running : 0), requeuers, idleWaits);
+    Totals after = new Totals(begun, slowNanos + (slow ? running : 0), requeuers, idleWaits);
     return new Span(
         start,
         end,
@@ -162,7 +166,11 @@ final class CallbackState {
   }
 
   Totals totals(long idleWaits) {
-    return new Totals(begun.getAcquire(), slowNanos, requeuers, idleWaits);
+    return new Totals(begun, slowNanos, requeuers, idleWaits);
+  }
+
+  boolean anySincePoll() {
+    return begun != begunBefore;
   }
 
   long tasksTaken() {
@@ -176,7 +184,7 @@ final class CallbackState {
 
   /** Returns the callback that runs or, if none does, the last that ran since poll. */
   @Nullable Callback latest() {
-    return begun.getAcquire() == begunBefore ? null : slowerOf(null, 0);
+    return anySincePoll() ? slowerOf(null, 0) : null;
   }
 
   /** Returns the last regex search to begin. */

@@ -50,6 +50,9 @@ public final class LoopState {
   private volatile boolean ending;
   private int tid;
 
+  /** The thread, until the watchdog drops this loop and so makes a cached one invalid. */
+  volatile @Nullable Thread watchedThread;
+
   // For Loops.isOwnSelector.
   @Nullable Object selector;
   int selectorStackSize = Integer.MAX_VALUE;
@@ -63,6 +66,7 @@ public final class LoopState {
   LoopState(
       Thread thread, String name, LoopShapes.Shape shape, LongSupplier clock, long thresholdNanos) {
     this.thread = thread;
+    this.watchedThread = thread;
     this.name = name;
     this.framework = shape.framework();
     this.plain = framework.equals(LoopShapes.NIO);
@@ -135,6 +139,16 @@ public final class LoopState {
     }
   }
 
+  /** For a loop that does all its work in callbacks: the last one's end serves as the time. */
+  void iterationAfterCallback() {
+    if (mayPoll() && !waiting && callbacks.anySincePoll()) {
+      endSpan();
+      beginSpan();
+    } else {
+      iteration();
+    }
+  }
+
   void ending() {
     if (!callbacks.isRunning()) {
       pollBegin(null, true);
@@ -165,6 +179,10 @@ public final class LoopState {
 
   private void enterPoll() {
     pulse.beat();
+    endSpan();
+  }
+
+  private void endSpan() {
     long start = awaySince.getPlain();
     long nanos = pulse.latest() - start;
     activeNanos += nanos;
@@ -195,6 +213,10 @@ public final class LoopState {
     if (pulse.beat() >= IDLE_WAIT_NANOS && mayWait) {
       idleWaits++;
     }
+    beginSpan();
+  }
+
+  private void beginSpan() {
     waiting = false;
     callbacks.spanBegins();
     long now = pulse.latest();

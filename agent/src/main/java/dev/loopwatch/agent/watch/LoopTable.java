@@ -69,10 +69,14 @@ final class LoopTable {
     return name;
   }
 
-  /** Ids are consecutive; an odd factor spreads them so that a miss ends soon. */
   @SuppressWarnings("deprecation") // Thread.threadId needs Java 19.
+  static int idOf(Thread thread) {
+    return (int) thread.getId();
+  }
+
+  /** Ids are consecutive; an odd factor spreads them so that a miss ends soon. */
   private int firstSlot(Thread thread) {
-    return (int) thread.getId() * 0x9E3779B1 & (slots.length - 1);
+    return (idOf(thread) * 0x9E3779B1) & (slots.length - 1);
   }
 
   private int nextSlot(int slot) {

@@ -2,6 +2,7 @@ package dev.loopwatch.agent.watch;
 
 import dev.loopwatch.agent.watch.LoopShapes.Shape;
 import dev.loopwatch.export.Health;
+import dev.loopwatch.export.Phase;
 import java.lang.ref.WeakReference;
 import java.nio.channels.Selector;
 import java.util.Arrays;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 public final class Loops {
   static final int MAX_LOOPS = 4096;
 
+  private static final int CACHE_SLOTS = 1024;
+
   /** Stands for a poll that is not a selector's. */
   private static final Object NO_SELECTOR = new Object();
 
@@ -24,6 +27,9 @@ public final class Loops {
   private final Health health;
   private final Runnable onNewLoop;
   private final AtomicReference<LoopTable> table = new AtomicReference<>(LoopTable.EMPTY);
+
+  /** The table's answers by thread id. Every hook asks, and this saves it four dependent loads. */
+  private final @Nullable LoopState[] cache = new LoopState[CACHE_SLOTS];
 
   /**
    * What this thread last polled when it was found to be no loop, which spares it a stack walk at
@@ -59,7 +65,17 @@ public final class Loops {
   }
 
   @Nullable LoopState current() {
-    return table().find(Thread.currentThread());
+    Thread thread = Thread.currentThread();
+    LoopState cached = cache[LoopTable.idOf(thread) & (CACHE_SLOTS - 1)];
+    return cached != null && cached.watchedThread == thread ? cached : lookUp(thread);
+  }
+
+  private @Nullable LoopState lookUp(Thread thread) {
+    LoopState loop = table().find(thread);
+    if (loop != null) {
+      cache[LoopTable.idOf(thread) & (CACHE_SLOTS - 1)] = loop;
+    }
+    return loop;
   }
 
   /** Watches the calling thread, which is about to poll {@code selector}, if it is a loop. */
@@ -71,7 +87,7 @@ public final class Loops {
     }
     Thread thread = Thread.currentThread();
     Shape shape = shapes.of(thread, ownStack());
-    LoopState loop = shape == null ? null : add(thread, new Shape(shape.framework(), false));
+    LoopState loop = shape == null ? null : add(thread, shape);
     if (loop == null) {
       REJECTED.set(new WeakReference<>(polled));
     }
@@ -116,8 +132,20 @@ public final class Loops {
     return root.equals("run") || root.equals("main");
   }
 
+  /** Loads the classes that a new loop needs, which would otherwise hold up the first one. */
+  void rehearse() {
+    Thread thread = Thread.currentThread();
+    shapes.of(thread, ownStack());
+    LoopState loop = new LoopState(thread, "", new Shape(LoopShapes.NIO, false), clock, 0);
+    loop.callbackBegin(loop, Phase.POLL, 0);
+    loop.callbacks().end();
+    loop.iteration();
+  }
+
   void remove(List<LoopState> gone) {
     table.updateAndGet(old -> old.without(gone));
+    gone.forEach(loop -> loop.watchedThread = null);
+    Arrays.fill(cache, null);
   }
 
   private @Nullable LoopState add(Thread thread, Shape shape) {

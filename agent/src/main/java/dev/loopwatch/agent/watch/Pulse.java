@@ -1,14 +1,24 @@
 package dev.loopwatch.agent.watch;
 
-import java.util.concurrent.atomic.AtomicLong;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.function.LongSupplier;
 
 /** A loop's readings of the clock, each of which is a sign of life. The loop's thread writes it. */
 final class Pulse {
   private static final long SILENCE_NANOS = 10_000_000;
+  private static final VarHandle LATEST;
+
+  static {
+    try {
+      LATEST = MethodHandles.lookup().findVarHandle(Pulse.class, "latest", long.class);
+    } catch (ReflectiveOperationException impossible) {
+      throw new LinkageError(impossible.toString(), impossible);
+    }
+  }
 
   private final LongSupplier clock;
-  private final AtomicLong latest;
+  private long latest;
 
   // The latest long time between two readings.
   private long silenceStart;
@@ -16,23 +26,23 @@ final class Pulse {
 
   Pulse(LongSupplier clock) {
     this.clock = clock;
-    this.latest = new AtomicLong(clock.getAsLong());
+    this.latest = clock.getAsLong();
   }
 
   /** Reads the clock, and returns the time since the previous reading. */
   long beat() {
-    long previous = latest.getPlain();
+    long previous = latest;
     long now = Math.max(clock.getAsLong(), previous);
     if (now - previous >= SILENCE_NANOS) {
       silenceStart = previous;
       silenceEnd = now;
     }
-    latest.setRelease(now);
+    LATEST.setRelease(this, now);
     return now - previous;
   }
 
   long latest() {
-    return latest.getAcquire();
+    return (long) LATEST.getAcquire(this);
   }
 
   /** Returns the longest part of the time between two instants with no sign of life. */

@@ -2,62 +2,79 @@ package dev.loopwatch.agent.watch;
 
 import dev.loopwatch.agent.launch.Bridge;
 import dev.loopwatch.export.Phase;
+import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
-import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Takes each signal from the bridge, on the application's thread, to that thread's loop. */
-public final class Receiver implements ObjLongConsumer<@Nullable Object> {
+/**
+ * Takes each signal from the bridge, on the application's thread, to that thread's loop. Tasks also
+ * run on plain executors, so only a poll or a callback of the bundled loop makes a thread a loop.
+ */
+public final class Receiver {
   /** The bundled loop's phases have the same order. */
   private static final Phase[] PHASES = Phase.values();
 
-  private final Loops loops;
-  private final ObjIntConsumer<@Nullable Object> pools;
+  private Receiver() {}
 
-  /** Signals from {@link Signal#FIRST_POOL_KIND} up go to {@code pools}, with their kind. */
-  public Receiver(Loops loops, ObjIntConsumer<@Nullable Object> pools) {
-    this.loops = loops;
-    this.pools = pools;
+  /**
+   * Claims the bridge, unless another agent has it.
+   *
+   * @param pools takes the signals from {@link Signal#FIRST_POOL_KIND} up, with their kind
+   */
+  public static boolean connect(
+      Loops loops, ObjIntConsumer<@Nullable Object> pools, Consumer<Throwable> failures) {
+    return Bridge.claim(
+        (callback, signal) -> begin(loops, callback, kindOf(signal), valueOf(signal)),
+        () -> end(loops),
+        runner -> queued(loops, runner),
+        (subject, signal) -> {
+          if (kindOf(signal) >= Signal.FIRST_POOL_KIND) {
+            pools.accept(subject, kindOf(signal));
+          } else {
+            other(loops, subject, kindOf(signal), valueOf(signal));
+          }
+        },
+        failures);
   }
 
-  @Override
-  public void accept(@Nullable Object subject, long signal) {
-    int kind = (int) signal & ((1 << Bridge.KIND_BITS) - 1);
-    long value = signal >> Bridge.KIND_BITS;
-    if (kind >= Signal.FIRST_POOL_KIND) {
-      pools.accept(subject, kind);
+  private static void begin(Loops loops, @Nullable Object callback, int kind, long value) {
+    LoopState loop = loops.current();
+    if (loop == null && kind == Signal.PHASED_BEGIN) {
+      loop = loops.adoptCurrent(null);
+    }
+    if (loop != null) {
+      Phase phase =
+          kind == Signal.PHASED_BEGIN
+              ? PHASES[(int) value & 0xFF]
+              : kind == Signal.TASK_BEGIN ? Phase.TASK : Phase.POLL;
+      loop.callbackBegin(callback, phase, value >> Byte.SIZE);
+    }
+  }
+
+  private static void end(Loops loops) {
+    LoopState loop = loops.current();
+    if (loop != null) {
+      loop.callbacks().end();
+    }
+  }
+
+  private static void queued(Loops loops, @Nullable Object runner) {
+    if (runner == null || runner == Thread.currentThread()) {
+      LoopState loop = loops.current();
+      if (loop != null) {
+        loop.callbacks().queued();
+      }
+    }
+  }
+
+  private static void other(Loops loops, @Nullable Object subject, int kind, long value) {
+    LoopState loop = loops.current();
+    if (loop == null && isPoll(kind)) {
+      loop = loops.adoptCurrent(subject);
+    }
+    if (loop == null) {
       return;
     }
-    LoopState loop = loops.current();
-    if (loop == null) {
-      // Tasks also run on plain executors, so only these can show that a thread is a loop.
-      boolean telling =
-          kind == Signal.SELECT_BEGIN
-              || kind == Signal.POLL_BEGIN
-              || kind == Signal.ITERATION
-              || kind == Signal.PHASED_BEGIN;
-      loop = telling ? loops.adoptCurrent(kind == Signal.SELECT_BEGIN ? subject : null) : null;
-      if (loop == null) {
-        return;
-      }
-    }
-    switch (kind) {
-      case Signal.CALLBACK_END -> loop.callbacks().end();
-      case Signal.TASK_BEGIN -> loop.callbackBegin(subject, Phase.TASK, 0);
-      case Signal.IO_BEGIN -> loop.callbackBegin(subject, Phase.POLL, 0);
-      case Signal.PHASED_BEGIN ->
-          loop.callbackBegin(subject, PHASES[(int) value & 0xFF], value >> Byte.SIZE);
-      case Signal.QUEUED -> {
-        if (subject == null || subject == loop.thread()) {
-          loop.callbacks().queued();
-        }
-      }
-      default -> acceptRarer(loop, subject, kind, value);
-    }
-  }
-
-  /** Kept apart so that the path of every callback is small enough for the JIT to inline. */
-  private void acceptRarer(LoopState loop, @Nullable Object subject, int kind, long value) {
     switch (kind) {
       case Signal.SELECT_BEGIN -> {
         if (subject != null && loop.mayPoll() && loops.isOwnSelector(loop, subject)) {
@@ -66,6 +83,13 @@ public final class Receiver implements ObjLongConsumer<@Nullable Object> {
       }
       case Signal.SELECT_END -> loop.pollEnd(subject);
       case Signal.POLL_BEGIN -> loop.pollBegin(null, true);
+      case Signal.TIMED_POLL_BEGIN -> {
+        if (value == 0) {
+          loop.iterationAfterCallback();
+        } else {
+          loop.pollBegin(null, true);
+        }
+      }
       case Signal.POLL_END -> loop.pollEnd(null);
       case Signal.ITERATION -> loop.iteration();
       case Signal.TASK_QUEUE -> loop.callbacks().turnsTo(subject);
@@ -73,5 +97,20 @@ public final class Receiver implements ObjLongConsumer<@Nullable Object> {
       case Signal.REGEX -> loop.callbacks().regexBegin(subject, (int) value);
       default -> {}
     }
+  }
+
+  private static boolean isPoll(int kind) {
+    return kind == Signal.SELECT_BEGIN
+        || kind == Signal.POLL_BEGIN
+        || kind == Signal.TIMED_POLL_BEGIN
+        || kind == Signal.ITERATION;
+  }
+
+  private static int kindOf(long signal) {
+    return (int) signal & ((1 << Bridge.KIND_BITS) - 1);
+  }
+
+  private static long valueOf(long signal) {
+    return signal >> Bridge.KIND_BITS;
   }
 }

@@ -45,6 +45,9 @@ public final class Signal {
   /** A regex search begins. Subject: the pattern. Value: the input's length. */
   public static final int REGEX = 12;
 
+  /** The bundled loop's poll begins. Value: how long it may wait. {@link #POLL_END} follows. */
+  public static final int TIMED_POLL_BEGIN = 13;
+
   /** Kinds from here to 255 belong to worker pools. */
   public static final int FIRST_POOL_KIND = 64;
 

@@ -115,6 +115,7 @@ public final class Watch {
   }
 
   private void run() {
+    loops.rehearse();
     while (loops.all().isEmpty()) {
       if (stopping) {
         return;

@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loopwatch.agent.launch.Bridge;
+import dev.loopwatch.agent.watch.Signal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
+import java.util.function.ObjLongConsumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -47,7 +50,7 @@ class ClassWeaverTest {
 
   @Test
   void everyWayOutOfAMethodSignalsItsExitOnce() throws Exception {
-    Bridge.claim(
+    claim(
         (subject, signal) -> signals.add(subject + ":" + (signal & 0xFF) + ":" + (signal >> 8)),
         failures::add);
     LongFunction<?> woven =
@@ -68,7 +71,7 @@ class ClassWeaverTest {
 
   @Test
   void aFailureOfTheAgentNeverReachesTheApplication() throws Exception {
-    Bridge.claim(
+    claim(
         (subject, signal) -> {
           throw new StackOverflowError();
         },
@@ -77,14 +80,17 @@ class ClassWeaverTest {
           throw new OutOfMemoryError();
         });
 
-    assertThat(weave(Hook.on(SUFFIX, "apply").entry(1).exit(2)).apply(5)).isEqualTo("label2");
-    assertThat(failures).hasSize(2);
+    Hook callback = Hook.on(SUFFIX, "apply").entry(Signal.TASK_BEGIN).exit(Signal.CALLBACK_END);
+    Hook others = Hook.on(SUFFIX, "apply").entry(Signal.QUEUED).exit(Signal.POLL_END);
+    assertThat(weave(callback).apply(5)).isEqualTo("label2");
+    assertThat(weave(others).apply(5)).isEqualTo("label2");
+    assertThat(failures).hasSize(4);
   }
 
   @Test
   void wovenCodeRunsOnAfterTheAgentHasGone() throws Exception {
-    assertThat(Bridge.claim((subject, signal) -> signals.add("signal"), failures::add)).isTrue();
-    assertThat(Bridge.claim((subject, signal) -> {}, failures::add)).isFalse();
+    assertThat(claim((subject, signal) -> signals.add("signal"), failures::add)).isTrue();
+    assertThat(claim((subject, signal) -> {}, failures::add)).isFalse();
     LongFunction<?> woven = weave(Hook.on(SUFFIX, "apply").entry(1));
     Bridge.release();
 
@@ -105,6 +111,15 @@ class ClassWeaverTest {
   @Test
   void aClassWithNoneOfTheMethodsIsLeftAlone() throws IOException {
     assertThat(ClassWeaver.weave(original(), List.of(Hook.on(SUFFIX, "absent").entry(1)))).isNull();
+  }
+
+  private static boolean claim(ObjLongConsumer<Object> receiver, Consumer<Throwable> onFailure) {
+    return Bridge.claim(
+        receiver,
+        () -> receiver.accept(null, Signal.CALLBACK_END),
+        runner -> receiver.accept(runner, Signal.QUEUED),
+        receiver,
+        onFailure);
   }
 
   private static LongFunction<?> weave(Hook hook) throws Exception {

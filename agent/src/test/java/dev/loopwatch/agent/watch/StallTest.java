@@ -63,6 +63,16 @@ class StallTest {
   }
 
   @Test
+  void aPollThatReadsNoClockStillEndsASpan() {
+    for (int i = 0; i < 100; i++) {
+      rig.callback(i == 50 ? 80 : 5, computing("serve"));
+      rig.loop.iterationAfterCallback();
+    }
+
+    assertThat(rig.stalls).extracting(Stall::durationMs).containsExactly(80.0);
+  }
+
+  @Test
   void aLongStallIsReportedAtDoublingTimesUnderOneId() {
     rig.callback(9000, computing("report"));
     rig.idle(100);

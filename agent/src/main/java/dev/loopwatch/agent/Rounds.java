@@ -1,10 +1,13 @@
 package dev.loopwatch.agent;
 
 import dev.loopwatch.agent.alert.Alerts;
+import dev.loopwatch.agent.pool.Pools;
 import dev.loopwatch.agent.watch.Round;
 import dev.loopwatch.export.Alert;
 import dev.loopwatch.export.PoolInterval;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,15 +16,18 @@ import org.jspecify.annotations.Nullable;
 final class Rounds {
   private final Alerts alerts;
   private final Outputs outputs;
+  private final Supplier<Pools> newPools;
+  private final AtomicReference<@Nullable Pools> pools = new AtomicReference<>();
 
-  Rounds(Alerts alerts, Outputs outputs) {
+  Rounds(Alerts alerts, Outputs outputs, Supplier<Pools> newPools) {
     this.alerts = alerts;
     this.outputs = outputs;
+    this.newPools = newPools;
   }
 
   /** Called on the watchdog's thread. */
   void close(Round round) {
-    List<PoolInterval> poolIntervals = List.of();
+    List<PoolInterval> poolIntervals = pools().close(round.start(), round.durationMs());
     round.loops().forEach(outputs::publish);
     poolIntervals.forEach(outputs::publish);
     alerts
@@ -30,13 +36,31 @@ final class Rounds {
   }
 
   /** Takes a pool hook's signal, on the application's thread. */
-  void poolSignal(@Nullable Object subject, int kind) {}
+  void poolSignal(@Nullable Object subject, int kind) {
+    pools().signal(subject, kind);
+  }
+
+  /** Looks whether a thread that ran before the attach works for a pool. */
+  void discover(Thread thread, List<StackTraceElement> frames) {
+    pools().discover(thread, frames);
+  }
 
   List<String> poolNames() {
-    return List.of();
+    return pools().names();
   }
 
   List<Alert> firingAlerts() {
     return alerts.firing();
+  }
+
+  /** Made on first use, which keeps its classes out of the JVM's start-up. */
+  private Pools pools() {
+    Pools known = pools.get();
+    if (known != null) {
+      return known;
+    }
+    Pools fresh = newPools.get();
+    Pools earlier = pools.compareAndExchange(null, fresh);
+    return earlier == null ? fresh : earlier;
   }
 }

@@ -10,6 +10,7 @@ import dev.loopwatch.agent.launch.Bridge;
 import dev.loopwatch.agent.launch.JavaLang;
 import dev.loopwatch.agent.options.Options;
 import dev.loopwatch.agent.options.Stacks;
+import dev.loopwatch.agent.pool.Pools;
 import dev.loopwatch.agent.watch.Receiver;
 import dev.loopwatch.agent.watch.Round;
 import dev.loopwatch.agent.watch.Settings;
@@ -70,7 +71,16 @@ public final class RunningAgent {
     health = outputs.health();
     destinations = new Destinations(options, identity, outputs);
     hooks = new Hooks(instrumentation, health);
-    rounds = new Rounds(new Alerts(options, identity.service()), outputs);
+    rounds =
+        new Rounds(
+            new Alerts(options, identity.service()),
+            outputs,
+            () ->
+                new Pools(
+                    instrumentation,
+                    System::nanoTime,
+                    new AppCode(options.app(), program.mainClass()),
+                    health));
     long origin = System.nanoTime();
     long warmupEnd =
         (attached ? options.warmup().minus(Identity.uptime()) : options.warmup()).toNanos();
@@ -232,6 +242,7 @@ public final class RunningAgent {
     List<Snapshot> snapshots = new StackCamera(mode, health).take(threads).snapshots();
     for (int i = 0; i < threads.size(); i++) {
       watch.loops().discover(threads.get(i), snapshots.get(i).frames());
+      rounds.discover(threads.get(i), snapshots.get(i).frames());
     }
     watch.awaitStuckLoops();
   }

@@ -76,9 +76,7 @@ final class ClassWeaver extends ClassVisitor {
       String @Nullable [] exceptions) {
     MethodVisitor visitor = super.visitMethod(access, name, descriptor, signature, exceptions);
     for (Hook hook : hooks) {
-      if ((access & NO_OWN_BODY) == 0
-          && name.equals(hook.method())
-          && descriptor.startsWith(hook.descriptorPrefix())) {
+      if ((access & NO_OWN_BODY) == 0 && hook.matches(name, descriptor)) {
         boolean isStatic = (access & Opcodes.ACC_STATIC) != 0;
         visitor =
             new MethodWeaver(

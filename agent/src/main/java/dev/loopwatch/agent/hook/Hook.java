@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * {@code run}, and prefer classes that own no such endless frame: the JIT gives up on them.
  *
  * @param classSuffix the end of the class's internal name, so that shaded copies match too
+ * @param method a name, or the start of one and a {@code *}, since compilers number lambdas
  * @param descriptorPrefix picks among overloads; keep framework types out of it, for the same
  *     reason
  * @param onReturn made on a normal return; in a constructor, the only call that is allowed
@@ -29,6 +30,14 @@ record Hook(
 
   static Hook on(String classSuffix, String method, String descriptorPrefix) {
     return new Hook(classSuffix, method, descriptorPrefix, null, null, null);
+  }
+
+  boolean matches(String name, String descriptor) {
+    boolean named =
+        method.endsWith("*")
+            ? name.regionMatches(0, method, 0, method.length() - 1)
+            : name.equals(method);
+    return named && descriptor.startsWith(descriptorPrefix);
   }
 
   Hook entry(int kind) {

@@ -29,6 +29,7 @@ public final class Hooks implements ClassFileTransformer {
     all.addAll(BundledLoopHooks.all());
     all.addAll(NettyHooks.all());
     all.addAll(XnioHooks.all());
+    all.addAll(PoolHooks.all());
     this.hooks = all.toArray(new Hook[0]);
     this.instrumentation = instrumentation;
     this.health = health;

@@ -5,7 +5,10 @@ import com.example.shop.Reply;
 import com.example.shop.Shop;
 import io.vertx.core.AbstractVerticle;
 import io.vertx.core.DeploymentOptions;
+import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import io.vertx.core.ThreadingModel;
+import io.vertx.core.WorkerExecutor;
 import io.vertx.core.Verticle;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -13,7 +16,7 @@ import io.vertx.core.http.HttpServerRequest;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
-/** The shop on Vert.x. {@code /work} also takes {@code ordered=true}. */
+/** The shop on Vert.x. {@code /work} also takes {@code ordered=true}, and {@code on}: {@code named} for a pool of one thread that closes after the job, {@code verticle} for a worker verticle, or {@code files} to use the internal pool first. */
 public final class VertxShop extends AbstractVerticle {
   /** Servers that ask for the same negative port share a free one. */
   private static final int SHARED_FREE_PORT = -1;
@@ -52,14 +55,45 @@ public final class VertxShop extends AbstractVerticle {
   private void handle(HttpServerRequest request) {
     Order order = Order.of(request.uri());
     if (order.isWork()) {
-      boolean ordered = Boolean.parseBoolean(order.query().get("ordered"));
-      context.executeBlocking(order::work, ordered).onSuccess(reply -> send(request, reply));
+      work(order).onSuccess(reply -> send(request, reply));
     } else {
       send(request, order.fill(task -> context.runOnContext(nothing -> task.run())));
     }
   }
 
+  private Future<Reply> work(Order order) {
+    boolean ordered = Boolean.parseBoolean(order.query().get("ordered"));
+    return switch (order.query().getOrDefault("on", "")) {
+      case "named" -> {
+        WorkerExecutor pool = vertx.createSharedWorkerExecutor("packing", 1);
+        yield pool.executeBlocking(order::work, ordered).onComplete(done -> pool.close());
+      }
+      case "verticle" -> {
+        Promise<Reply> reply = Promise.promise();
+        vertx.deployVerticle(new Packer(order, reply), new DeploymentOptions().setThreadingModel(ThreadingModel.WORKER));
+        yield reply.future();
+      }
+      case "files" -> vertx.fileSystem().exists(".").compose(found -> context.executeBlocking(order::work, ordered));
+      default -> context.executeBlocking(order::work, ordered);
+    };
+  }
+
   private static void send(HttpServerRequest request, Reply reply) {
     request.response().setStatusCode(reply.status()).end(reply.text());
+  }
+
+  private static final class Packer extends AbstractVerticle {
+    private final Order order;
+    private final Promise<Reply> reply;
+
+    Packer(Order order, Promise<Reply> reply) {
+      this.order = order;
+      this.reply = reply;
+    }
+
+    @Override
+    public void start() {
+      context.runOnContext(nothing -> reply.complete(order.work()));
+    }
   }
 }

@@ -4,6 +4,7 @@ import com.example.shop.Order;
 import com.example.shop.Reply;
 import com.example.shop.Shop;
 import io.netty.util.internal.ThreadExecutorMap;
+import java.time.Duration;
 import java.util.Map;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -34,8 +35,18 @@ public class WebFluxShop {
     Order order = new Order(request.getPath().value(), request.getQueryParams().toSingleValueMap());
     Mono<Reply> reply =
         order.isWork()
-            ? Mono.fromCallable(order::work).subscribeOn(Schedulers.boundedElastic())
+            ? work(order)
             : Mono.just(order.fill(ThreadExecutorMap.currentExecutor()));
     return reply.map(done -> ResponseEntity.status(done.status()).body(done.text()));
+  }
+
+  /** Takes {@code delay}, to schedule the job for later, and {@code patience}, to cancel it; in ms. */
+  private static Mono<Reply> work(Order order) {
+    String delay = order.query().get("delay");
+    Mono<Reply> reply = delay == null
+        ? Mono.fromCallable(order::work).subscribeOn(Schedulers.boundedElastic())
+        : Mono.delay(Duration.ofMillis(Long.parseLong(delay)), Schedulers.boundedElastic()).map(tick -> order.work());
+    String patience = order.query().get("patience");
+    return patience == null ? reply : reply.timeout(Duration.ofMillis(Long.parseLong(patience)), Mono.just(Reply.ok("cancelled")));
   }
 }

@@ -1,0 +1,74 @@
+package dev.loopwatch.agent.pool;
+
+import dev.loopwatch.export.PoolInterval;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import org.HdrHistogram.Histogram;
+
+/** One pool's waits and run times, by kind of job. Any thread records, and one takes. */
+final class Meter {
+  static final int MAX_KINDS = 64;
+  static final String OTHER = "other";
+  private static final int MAX_KIND_LENGTH = 200;
+
+  private record Times(Durations waits, Durations runs) {}
+
+  private final ConcurrentMap<String, Times> kinds = new ConcurrentHashMap<>();
+
+  /** Counts a job's start, and returns the kind under which it did. */
+  String started(String kind, long waitNanos) {
+    String admitted = admit(kind);
+    Times times = timesOf(admitted);
+    if (waitNanos != Line.UNKNOWN) {
+      times.waits().record(waitNanos);
+    }
+    return admitted;
+  }
+
+  /** {@code kind} is what {@link #started} returned. */
+  void ended(String kind, long runNanos) {
+    timesOf(kind).runs().record(runNanos);
+  }
+
+  /**
+   * Returns the kinds that started or ended a job since the last call, or hold {@code busy}
+   * threads.
+   */
+  Map<String, PoolInterval.Kind> take(Map<String, Integer> busy, Histogram scratch) {
+    busy.keySet().forEach(this::timesOf);
+    boolean full = kinds.size() >= MAX_KINDS;
+    Map<String, PoolInterval.Kind> active = new TreeMap<>();
+    for (Map.Entry<String, Times> entry : kinds.entrySet()) {
+      Times times = entry.getValue();
+      PoolInterval.Kind kind =
+          new PoolInterval.Kind(
+              times.waits().take(scratch),
+              times.runs().take(scratch),
+              busy.getOrDefault(entry.getKey(), 0));
+      if (kind.waits().count() + kind.runs().count() + kind.busy() > 0) {
+        active.put(entry.getKey(), kind);
+      } else if (full) {
+        // Jobs that ran once at start-up must not keep today's out for good.
+        kinds.remove(entry.getKey());
+      }
+    }
+    return active;
+  }
+
+  private String admit(String kind) {
+    String name = kind.length() > MAX_KIND_LENGTH ? kind.substring(0, MAX_KIND_LENGTH) : kind;
+    return kinds.size() < MAX_KINDS || kinds.containsKey(name) ? name : OTHER;
+  }
+
+  private Times timesOf(String kind) {
+    Times times = kinds.get(kind);
+    if (times != null) {
+      return times;
+    }
+    Times fresh = new Times(new Durations(), new Durations());
+    Times earlier = kinds.putIfAbsent(kind, fresh);
+    return earlier == null ? fresh : earlier;
+  }
+}

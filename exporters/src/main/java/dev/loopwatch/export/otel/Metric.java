@@ -68,17 +68,5 @@ enum Metric {
       }
       return attributes.build();
     }
-
-    // On Java 17 the JDK caches the record class of a generated equals or hashCode, which would
-    // keep the agent loaded after detach.
-    @Override
-    public boolean equals(Object other) {
-      return other instanceof Series that && metric == that.metric && values.equals(that.values);
-    }
-
-    @Override
-    public int hashCode() {
-      return 31 * metric.hashCode() + values.hashCode();
-    }
   }
 }

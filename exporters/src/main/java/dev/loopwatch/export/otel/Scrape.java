@@ -4,6 +4,10 @@ import io.opentelemetry.exporter.prometheus.PrometheusMetricReader;
 import io.prometheus.metrics.config.PrometheusProperties;
 import io.prometheus.metrics.expositionformats.ExpositionFormatWriter;
 import io.prometheus.metrics.expositionformats.ExpositionFormats;
+import io.prometheus.metrics.model.snapshots.InfoSnapshot;
+import io.prometheus.metrics.model.snapshots.MetricMetadata;
+import io.prometheus.metrics.model.snapshots.MetricSnapshot;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
@@ -62,7 +66,8 @@ final class Scrape {
         preferred.isAvailable() ? preferred : formats.getPrometheusTextFormatWriter();
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     try (OutputStream encoded = gzip ? new GZIPOutputStream(body) : body) {
-      writer.write(encoded, reader.collect());
+      writer.write(
+          encoded, new MetricSnapshots(reader.collect().stream().map(Scrape::withHelp).toList()));
     }
     String headers =
         "Content-Type: "
@@ -70,6 +75,19 @@ final class Scrape {
             + "\r\n"
             + (gzip ? "Content-Encoding: gzip\r\n" : "");
     return new Response("200 OK", headers, body.toByteArray());
+  }
+
+  /** The SDK writes {@code target_info} without help text, which promtool's check refuses. */
+  private static MetricSnapshot withHelp(MetricSnapshot metric) {
+    if (metric instanceof InfoSnapshot info) {
+      MetricMetadata described =
+          MetricMetadata.builder()
+              .name(info.getMetadata().getName())
+              .help("The process that is watched.")
+              .build();
+      return new InfoSnapshot(described, info.getDataPoints());
+    }
+    return metric;
   }
 
   /** Returns the lines before the first empty one, or none if they are too long. */

@@ -54,6 +54,7 @@ class PrometheusExporterTest {
             "loopwatch_eventloop_utilization" + io + " 0.4\n",
             "loopwatch_stalls_total{loopwatch_cause=\"regex\",loopwatch_loop_group=\"io\",service_name=\"shop\"} 1.0\n",
             "loopwatch_pool_queue_size{loopwatch_pool=\"workers\",service_name=\"shop\"} 7.0\n",
+            "# HELP target_info ",
             "target_info{");
   }
 

@@ -2,7 +2,7 @@ package com.example.shop;
 
 /** An HTTP status and a line of text. */
 public record Reply(int status, String text) {
-  static Reply ok(String text) {
+  public static Reply ok(String text) {
     return new Reply(200, text + "\n");
   }
 

@@ -8,15 +8,19 @@ import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.ThreadingModel;
-import io.vertx.core.WorkerExecutor;
 import io.vertx.core.Verticle;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
+import io.vertx.core.WorkerExecutor;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
-/** The shop on Vert.x. {@code /work} also takes {@code ordered=true}, and {@code on}: {@code named} for a pool of one thread that closes after the job, {@code verticle} for a worker verticle, or {@code files} to use the internal pool first. */
+/**
+ * The shop on Vert.x. {@code /work} also takes {@code ordered=true}, and {@code on}: {@code named}
+ * for a pool of one thread that closes after the job, {@code verticle} for a worker verticle, or
+ * {@code files} to use the internal pool first.
+ */
 public final class VertxShop extends AbstractVerticle {
   /** Servers that ask for the same negative port share a free one. */
   private static final int SHARED_FREE_PORT = -1;
@@ -70,10 +74,16 @@ public final class VertxShop extends AbstractVerticle {
       }
       case "verticle" -> {
         Promise<Reply> reply = Promise.promise();
-        vertx.deployVerticle(new Packer(order, reply), new DeploymentOptions().setThreadingModel(ThreadingModel.WORKER));
+        vertx.deployVerticle(
+            new Packer(order, reply),
+            new DeploymentOptions().setThreadingModel(ThreadingModel.WORKER));
         yield reply.future();
       }
-      case "files" -> vertx.fileSystem().exists(".").compose(found -> context.executeBlocking(order::work, ordered));
+      case "files" ->
+          vertx
+              .fileSystem()
+              .exists(".")
+              .compose(found -> context.executeBlocking(order::work, ordered));
       default -> context.executeBlocking(order::work, ordered);
     };
   }

@@ -34,19 +34,24 @@ public class WebFluxShop {
   Mono<ResponseEntity<String>> handle(ServerHttpRequest request) {
     Order order = new Order(request.getPath().value(), request.getQueryParams().toSingleValueMap());
     Mono<Reply> reply =
-        order.isWork()
-            ? work(order)
-            : Mono.just(order.fill(ThreadExecutorMap.currentExecutor()));
+        order.isWork() ? work(order) : Mono.just(order.fill(ThreadExecutorMap.currentExecutor()));
     return reply.map(done -> ResponseEntity.status(done.status()).body(done.text()));
   }
 
-  /** Takes {@code delay}, to schedule the job for later, and {@code patience}, to cancel it; in ms. */
+  /**
+   * Takes {@code delay}, to schedule the job for later, and {@code patience}, to cancel it; in ms.
+   */
   private static Mono<Reply> work(Order order) {
     String delay = order.query().get("delay");
-    Mono<Reply> reply = delay == null
-        ? Mono.fromCallable(order::work).subscribeOn(Schedulers.boundedElastic())
-        : Mono.delay(Duration.ofMillis(Long.parseLong(delay)), Schedulers.boundedElastic()).map(tick -> order.work());
+    Mono<Reply> reply =
+        delay == null
+            ? Mono.fromCallable(order::work).subscribeOn(Schedulers.boundedElastic())
+            : Mono.delay(Duration.ofMillis(Long.parseLong(delay)), Schedulers.boundedElastic())
+                .map(tick -> order.work());
     String patience = order.query().get("patience");
-    return patience == null ? reply : reply.timeout(Duration.ofMillis(Long.parseLong(patience)), Mono.just(Reply.ok("cancelled")));
+    return patience == null
+        ? reply
+        : reply.timeout(
+            Duration.ofMillis(Long.parseLong(patience)), Mono.just(Reply.ok("cancelled")));
   }
 }

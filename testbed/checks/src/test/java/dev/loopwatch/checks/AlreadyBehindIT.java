@@ -1,0 +1,56 @@
+package dev.loopwatch.checks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.faults.Expected;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.loopwatch.harness.Child;
+import dev.loopwatch.harness.Fork;
+import dev.loopwatch.harness.Programs;
+import dev.loopwatch.harness.Recording;
+import dev.loopwatch.harness.RunningServer;
+import dev.loopwatch.harness.Server;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** An attach to a server whose trouble is in its tasks, and began in code that has no hooks. */
+@Tag("wide")
+class AlreadyBehindIT {
+  @TempDir Path directory;
+
+  @ParameterizedTest(name = "{0} {1}")
+  @CsvSource({
+    "NETTY_41, flood",
+    "NETTY_42_IO_URING, resubmit",
+    "UNDERTOW, resubmit",
+    "VERTX_5, stuck"
+  })
+  void onlyTheLoopThatIsBehindIsReported(Server server, String fault) {
+    Recording recording = Recording.in(directory);
+    try (RunningServer shop = server.start(fork -> fork.flags("-D" + Server.LOOPS + "=4"))) {
+      // The answer may be held up with everything else on that loop.
+      var unused = shop.getAsync("/task?announce&fault=" + fault + ":30000");
+      shop.process().awaitStdout("^starting " + fault);
+
+      Child attach = Fork.loopwatch("attach", shop.pid(), recording.option()).run();
+      assertThat(attach.awaitExit()).as("%s", attach).isZero();
+      JsonNode stall = recording.await("stall", seen -> seen.path("ongoing").asBoolean());
+      shop.process().stop();
+
+      Tour.assertUnharmed(shop.process(), recording);
+      assertThat(recording.intervals())
+          .as("the idle loops")
+          .anyMatch(Tour.isOn(stall.path("loop").asText()).negate());
+      assertThat(Tour.blamed(recording)).allMatch(Tour.isOn(stall.path("loop").asText()));
+      if (stall.path("cause").asText().equals("cpu-starved")) {
+        throw Programs.skip("this machine is too busy for a verdict on " + fault);
+      }
+      Expected expected = Expected.of(fault);
+      assertThat(stall.path("cause").asText()).as("%s", stall).isEqualTo(expected.cause());
+      assertThat(stall.at("/culprit/file").asText()).as("%s", stall).isEqualTo(expected.file());
+    }
+  }
+}

@@ -2,6 +2,7 @@ package dev.loopwatch.demo.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JacksonException;
 import dev.loopwatch.loop.Promise;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -74,7 +75,10 @@ public final class Request {
   }
 
   void fail(Throwable failure) {
-    if (failure instanceof IllegalArgumentException) {
+    // Jackson's iterators wrap what they throw.
+    if (failure instanceof IllegalArgumentException
+        || failure instanceof JacksonException
+        || failure.getCause() instanceof JacksonException) {
       reply(HttpResponseStatus.BAD_REQUEST, String.valueOf(failure.getMessage()));
     } else {
       reply(HttpResponseStatus.INTERNAL_SERVER_ERROR, failure.toString());

@@ -32,9 +32,10 @@ final class PoolSaturation implements Service {
   private int hashing;
 
   PoolSaturation(boolean fixed) throws IOException {
-    rounds = Sizing.proportional(Duration.ofMillis(60), PoolSaturation::hashHere);
-    // The fix: logins wait here, where they hold up nothing else.
-    maxHashing = fixed ? Math.max(1, loop.pool().size() / 2) : Integer.MAX_VALUE;
+    rounds = Sizing.proportional(Duration.ofMillis(100), PoolSaturation::hashHere);
+    // The fix leaves threads for other jobs and a core for the loop. Only logins wait then.
+    int spare = Math.min(loop.pool().size() / 2, Runtime.getRuntime().availableProcessors() - 1);
+    maxHashing = fixed ? Math.max(1, spare) : Integer.MAX_VALUE;
   }
 
   @Override
@@ -47,7 +48,7 @@ final class PoolSaturation implements Service {
     return List.of(
         Traffic.HEALTH,
         Traffic.get("/page", Duration.ofMillis(40)),
-        Traffic.burst(24, "/login?rounds=" + rounds, Duration.ofSeconds(2)));
+        Traffic.burst(16, "/login?rounds=" + rounds, Duration.ofMillis(2500)));
   }
 
   private void page(Request request) {

@@ -10,7 +10,7 @@ import java.time.Duration;
  */
 final class Sizing {
   private static final long SAMPLE_NANOS = Duration.ofMillis(30).toNanos();
-  private static final int SAMPLES = 8;
+  private static final int SAMPLES = 12;
 
   /** Work of a given size. */
   interface Work {

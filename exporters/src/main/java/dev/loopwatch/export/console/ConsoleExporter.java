@@ -134,7 +134,8 @@ public final class ConsoleExporter implements Exporter {
     boolean ends = isFollowed && !stall.ongoing();
     if (ends || ((isFollowed || isNews(stall, key)) && briefs.take())) {
       printedMs.computeIfPresent(key, (same, before) -> Math.max(before, stall.durationMs()));
-      return List.of(StallText.brief(stall) + (ends ? ", now over" : ""));
+      return List.of(
+          StallText.brief(stall) + (ends && StallText.isOver(stall) ? ", now over" : ""));
     }
     return List.of();
   }

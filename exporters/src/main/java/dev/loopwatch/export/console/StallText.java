@@ -70,11 +70,16 @@ public final class StallText {
     return lines;
   }
 
+  /** Returns false too for the last record of a stall that outlasted the agent. */
+  static boolean isOver(Stall stall) {
+    return !stall.ongoing() && !Boolean.TRUE.equals(stall.detail().unfinished());
+  }
+
   private static String headline(Stall stall) {
     Phase phase = stall.phase();
     return "STALL "
         + Text.millis(stall.durationMs())
-        + (stall.ongoing() ? " so far" : "")
+        + (isOver(stall) ? "" : " so far")
         + (stall.loop() == null ? " of the whole process" : " on " + stall.loop())
         + (phase == null ? "" : " (" + phase.label() + ")")
         + ": "
@@ -127,22 +132,16 @@ public final class StallText {
 
   /** Keeps the top frames and those around {@code focus}, and counts the rest. */
   private static void trim(List<String> frames, int focus, List<String> lines) {
-    int skipped = 0;
-    for (int i = 0; i < frames.size(); i++) {
-      if (i < TOP_FRAMES || (i >= focus - 1 && i <= focus + CALLER_FRAMES)) {
-        countSkipped(skipped, lines);
-        skipped = 0;
-        lines.add("  " + frames.get(i));
-      } else {
-        skipped++;
-      }
+    int callee = focus - 1;
+    int from = callee > TOP_FRAMES + 1 ? callee : 0;
+    int to = Math.min(Math.max(TOP_FRAMES, focus + CALLER_FRAMES + 1), frames.size());
+    if (from > 0) {
+      frames.subList(0, TOP_FRAMES).forEach(frame -> lines.add("  " + frame));
+      lines.add("  ... " + (from - TOP_FRAMES) + " more");
     }
-    countSkipped(skipped, lines);
-  }
-
-  private static void countSkipped(int skipped, List<String> lines) {
-    if (skipped > 0) {
-      lines.add("  ... " + skipped + " more");
+    frames.subList(from, to).forEach(frame -> lines.add("  " + frame));
+    if (to < frames.size()) {
+      lines.add("  ... " + (frames.size() - to) + " more");
     }
   }
 

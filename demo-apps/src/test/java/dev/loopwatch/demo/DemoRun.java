@@ -1,0 +1,71 @@
+package dev.loopwatch.demo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.loopwatch.harness.Child;
+import dev.loopwatch.harness.Fork;
+import dev.loopwatch.harness.Project;
+import dev.loopwatch.harness.Recording;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+
+/** A finished run of demo-apps.jar under the agent. */
+record DemoRun(Child process, Recording recording) {
+  /** These causes blame the machine, and on a shared one they may be true of any run. */
+  private static final Set<String> MACHINE = Set.of("cpu-starved", "paused");
+
+  static Fork demo(Object... arguments) {
+    return Fork.jar(Project.built("demo-apps/target/demo-apps.jar"), arguments);
+  }
+
+  static DemoRun of(Path directory, Object... arguments) {
+    Recording recording = Recording.in(directory);
+    Child process =
+        demo(arguments).arguments("--seconds", 2).agent("warmup=0s", recording.option()).run();
+    assertThat(process.awaitExit()).as("%s", process).isZero();
+    assertThat(recording.awaitStop().path("errors").asLong()).as("%s", process).isZero();
+    return new DemoRun(process, recording);
+  }
+
+  /** Returns the line that a scenario's source marks as the one that blocks. */
+  static String markedLine(String file) throws IOException {
+    Path scenarios = Project.root().resolve("demo-apps/src/main/java/dev/loopwatch/demo/scenario");
+    List<String> lines = Files.readAllLines(scenarios.resolve(file));
+    List<String> marked = lines.stream().filter(line -> line.endsWith("// blocks")).toList();
+    assertThat(marked).hasSize(1);
+    return file + ":" + (lines.indexOf(marked.get(0)) + 1);
+  }
+
+  /** Returns a stall's or alert's verdict, such as {@code regex at Redos.java:51}. */
+  static String verdict(JsonNode record) {
+    return "%s at %s:%d"
+        .formatted(
+            record.path("cause").asText(),
+            record.at("/culprit/file").asText(),
+            record.at("/culprit/line").asInt());
+  }
+
+  List<JsonNode> stalls() {
+    return recording.stalls().stream().filter(DemoRun::isOfTheService).toList();
+  }
+
+  List<JsonNode> fired() {
+    return recording.alerts().stream()
+        .filter(alert -> alert.path("state").asText().equals("firing"))
+        .filter(DemoRun::isOfTheService)
+        .toList();
+  }
+
+  /** Returns the longest that the client waited for {@code path}, as it printed. */
+  long feltMaxMs(String path) {
+    return Long.parseLong(process.awaitStdout("^  " + path + " .* (\\d+) ms$").group(1));
+  }
+
+  private static boolean isOfTheService(JsonNode record) {
+    return !MACHINE.contains(record.path("cause").asText());
+  }
+}

@@ -27,10 +27,7 @@ final class Cells {
     return cut(frame, width, 0);
   }
 
-  /** Cuts a sentence's end. */
-  static String sentence(String sentence, int width) {
-    return cut(sentence, width, width - CUT.length());
-  }
+  
 
   /** Draws the latest of these durations, the newest on the right. */
   static String sparkline(List<Double> millis, int width, String bars) {

@@ -1,5 +1,6 @@
 package dev.loopwatch.agent.live;
 
+import dev.loopwatch.export.Alert;
 import dev.loopwatch.export.Culprit;
 import dev.loopwatch.export.Stall;
 import dev.loopwatch.export.Summary;
@@ -50,7 +51,7 @@ record Layout(String title, double thresholdMs, boolean colour, String bars) {
                 new Section<>(
                     "ALERTS FIRING",
                     board.alerts(),
-                    alert -> styled(Cells.sentence(AlertText.line(alert), width), WARNING)),
+                    alert -> alert(alert, width)),
                 culprits(board, width))
             .stream()
             .filter(section -> !section.rows().isEmpty())
@@ -178,7 +179,13 @@ record Layout(String title, double thresholdMs, boolean colour, String bars) {
         TROUBLE);
   }
 
-  private Section<CulpritTable.Row> culprits(Board board, int width) {
+  /** The figure is at the sentence's beginning and the culprit at its end. */
+private AttributedString alert(Alert alert, int width) {
+ String sentence = AlertText.line(alert).replaceFirst("^ALERT ", "");
+ return styled(Cells.name(sentence, width).stripTrailing(), WARNING);
+}
+
+private Section<CulpritTable.Row> culprits(Board board, int width) {
     return new Section<>(
         CULPRIT.formatted("BLOCKED", "STALLS", "WORST", "CAUSE") + "CULPRIT",
         board.culprits().ranked(),

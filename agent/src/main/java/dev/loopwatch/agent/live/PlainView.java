@@ -35,18 +35,24 @@ final class PlainView implements View {
   private static final double NO_LIMIT = Double.POSITIVE_INFINITY;
 
   private final PrintWriter out;
+  private final String title;
   private final Map<String, LoopRow> loops = new TreeMap<>();
   private final Map<String, Window<PoolInterval>> pools = new TreeMap<>();
   private Instant now = Instant.EPOCH;
+  private boolean begun;
   private Duration printed = Duration.ZERO;
 
   PlainView(PrintWriter out, String title) {
     this.out = out;
-    out.println(Text.printable(title));
+    this.title = title;
   }
 
   @Override
   public void show(Board board, List<Event> events) {
+    if (!begun) {
+      begun = true;
+      out.println(Text.printable(title));
+    }
     now = board.now();
     events.forEach(this::take);
     Duration gap = board.elapsed().minus(printed);
@@ -61,8 +67,8 @@ final class PlainView implements View {
   @Override
   public boolean awaitQuit(Duration time) {
     LockSupport.parkNanos(time.toNanos());
-    // The pipe's reader has gone, as head does.
-    return out.checkError();
+    // The pipe's reader has gone, as head does. System.out keeps that from a writer around it.
+ return out.checkError() || System.out.checkError();
   }
 
   @Override

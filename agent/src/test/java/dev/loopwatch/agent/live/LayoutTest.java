@@ -24,7 +24,7 @@ class LayoutTest {
         .containsPattern("\\.\\.\\. and \\d+ more")
         .containsPattern("workers +4/4 +12 +0 ms +300 ms")
         .contains("1200 ms  sleep at Signup.java:42 on loop-1")
-        .contains("ALERT delay.p99 402 ms > 50 ms on loop-1")
+        .contains("\ndelay.p99 402 ms > 50 ms on loop-1")
         .containsPattern("1200 ms +1 +1200 ms +sleep +\\.\\..*Signup.validate\\(Signup.java:42\\)");
   }
 

@@ -2,7 +2,10 @@ package dev.loopwatch.agent.control;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Proxy;
 import java.lang.runtime.ObjectMethods;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.util.List;
 
 /**
@@ -15,13 +18,18 @@ import java.util.List;
 final class RecordCaches {
   private RecordCaches() {}
 
-  /** Builds those methods once more, for a class that stays loaded anyway. */
+  /** Builds those methods once more, for an empty class that takes the records' place. */
   static void evict() throws Throwable {
-    Class<?> lasting = RecordCaches.class.getClassLoader().getClass();
-    MethodHandle getter = MethodHandles.identity(lasting);
-    for (String method : List.of("equals", "hashCode", "toString")) {
-      ObjectMethods.bootstrap(
-          MethodHandles.lookup(), method, MethodHandle.class, lasting, "component", getter);
+    // A class of one of the JDK's own loaders would not displace a soft entry.
+    try (URLClassLoader loader = new URLClassLoader(new URL[0], null)) {
+      Class<?> empty =
+          Proxy.newProxyInstance(loader, new Class<?>[0], (proxy, method, arguments) -> null)
+              .getClass();
+      MethodHandle getter = MethodHandles.identity(empty);
+      for (String method : List.of("equals", "hashCode", "toString")) {
+        ObjectMethods.bootstrap(
+            MethodHandles.lookup(), method, MethodHandle.class, empty, "component", getter);
+      }
     }
   }
 }

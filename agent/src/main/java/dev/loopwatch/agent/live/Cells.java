@@ -27,8 +27,6 @@ final class Cells {
     return cut(frame, width, 0);
   }
 
-  
-
   /** Draws the latest of these durations, the newest on the right. */
   static String sparkline(List<Double> millis, int width, String bars) {
     StringBuilder line = new StringBuilder(" ".repeat(Math.max(0, width - millis.size())));

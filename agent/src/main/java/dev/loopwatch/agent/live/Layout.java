@@ -48,10 +48,7 @@ record Layout(String title, double thresholdMs, boolean colour, String bars) {
                 loops(board, names, width - names - FIGURES_WIDTH - 2),
                 pools(board, names),
                 new Section<>("STALLED NOW", board.stalls(), stall -> stall(stall, width)),
-                new Section<>(
-                    "ALERTS FIRING",
-                    board.alerts(),
-                    alert -> alert(alert, width)),
+                new Section<>("ALERTS FIRING", board.alerts(), alert -> alert(alert, width)),
                 culprits(board, width))
             .stream()
             .filter(section -> !section.rows().isEmpty())
@@ -180,12 +177,12 @@ record Layout(String title, double thresholdMs, boolean colour, String bars) {
   }
 
   /** The figure is at the sentence's beginning and the culprit at its end. */
-private AttributedString alert(Alert alert, int width) {
- String sentence = AlertText.line(alert).replaceFirst("^ALERT ", "");
- return styled(Cells.name(sentence, width).stripTrailing(), WARNING);
-}
+  private AttributedString alert(Alert alert, int width) {
+    String sentence = AlertText.line(alert).replaceFirst("^ALERT ", "");
+    return styled(Cells.name(sentence, width).stripTrailing(), WARNING);
+  }
 
-private Section<CulpritTable.Row> culprits(Board board, int width) {
+  private Section<CulpritTable.Row> culprits(Board board, int width) {
     return new Section<>(
         CULPRIT.formatted("BLOCKED", "STALLS", "WORST", "CAUSE") + "CULPRIT",
         board.culprits().ranked(),

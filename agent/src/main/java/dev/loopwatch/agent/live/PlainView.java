@@ -68,7 +68,7 @@ final class PlainView implements View {
   public boolean awaitQuit(Duration time) {
     LockSupport.parkNanos(time.toNanos());
     // The pipe's reader has gone, as head does. System.out keeps that from a writer around it.
- return out.checkError() || System.out.checkError();
+    return out.checkError() || System.out.checkError();
   }
 
   @Override

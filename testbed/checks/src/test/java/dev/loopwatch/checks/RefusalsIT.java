@@ -105,11 +105,17 @@ class RefusalsIT {
   @Tag("wide")
   void aJvmWithoutTheInstrumentModuleIsTold() {
     Path runtime = directory.resolve("runtime");
-    Fork jlink = Fork.program(Jdk.CURRENT.tool("jlink"), "--add-modules=java.base", "--output", runtime);
+    Fork jlink =
+        Fork.program(Jdk.CURRENT.tool("jlink"), "--add-modules=java.base", "--output", runtime);
     if (jlink.run().awaitExit() != 0) {
       throw Programs.skip("this JDK can't link a runtime");
     }
-    Fork idleLoop = Fork.program(runtime.resolve("bin/java"), "-cp", Project.locationOf(IdleLoop.class), IdleLoop.class.getName());
+    Fork idleLoop =
+        Fork.program(
+            runtime.resolve("bin/java"),
+            "-cp",
+            Project.locationOf(IdleLoop.class),
+            IdleLoop.class.getName());
     try (Child jvm = Cli.awaitReady(idleLoop.start())) {
       assertThat(refused("attach", jvm.pid())).contains("lacks the module java.instrument");
       assertThat(jvm.isAlive()).isTrue();

@@ -33,6 +33,7 @@
     <netty42.version>4.2.21.Final</netty42.version>
     <grpc.version>1.85.1</grpc.version>
     <opentelemetry.version>1.68.0</opentelemetry.version>
+    <formatter.version>1.28.0</formatter.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.loopwatch,com.example</nullaway>
   </properties>
@@ -207,7 +208,7 @@
                 <include>src/*/java*/**/*.java</include>
               </includes>
               <googleJavaFormat>
-                <version>1.28.0</version>
+                <version>${formatter.version}</version>
               </googleJavaFormat>
             </java>
           </configuration>
@@ -217,6 +218,16 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- No version of the formatter runs on both 17 and 25. -->
+      <id>jdk25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
+    </profile>
     <profile>
       <!-- On unless -Dquick is given. -->
       <id>lint</id>

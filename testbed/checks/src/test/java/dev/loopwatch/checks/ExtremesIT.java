@@ -1,0 +1,161 @@
+package dev.loopwatch.checks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.loopwatch.harness.Child;
+import dev.loopwatch.harness.Fork;
+import dev.loopwatch.harness.Jdk;
+import dev.loopwatch.harness.Patience;
+import dev.loopwatch.harness.Recording;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Whatever the application does, it answers and exits, and detection goes on or resumes. */
+class ExtremesIT {
+  @TempDir Path directory;
+
+  @Test
+  void aStackOverflowInACallbackOrAHook() {
+    survive(fork -> fork.flags("-Xss256k"), "overflow 200");
+  }
+
+  @Test
+  void aFullHeap() {
+    survive(fork -> fork.flags("-Xmx48m", "-XX:+UseSerialGC"), "exhaust 2000");
+  }
+
+  @Test
+  void anInterruptOfEveryAgentThread() {
+    assertThat(survive(fork -> {}, "interrupt 0").awaitStop().path("errors").asLong()).isZero();
+  }
+
+  @Test
+  void thousandsOfLoopsThatComeAndGo() {
+    Recording recording = Recording.in(directory);
+    try (TroubledService service =
+        new TroubledService(fork -> fork.flags("-Xmx256m").agent(recording.option()))) {
+      service.obey("churn 3000");
+
+      Patience.await()
+          .untilAsserted(
+              () ->
+                  assertThat(Fork.loopwatch("status", service.process.pid()).run().stdout())
+                      .contains("loop-0")
+                      .doesNotContain("brief-"));
+      service.assertDetectionWorks(recording);
+      service.assertExitsNormally();
+    }
+    assertThat(recording.awaitStop().path("errors").asLong()).isZero();
+  }
+
+  @Test
+  void allLoopsStalledAtOnce() {
+    Recording recording = Recording.in(directory);
+    try (TroubledService service =
+        new TroubledService(
+            fork -> fork.flags("-Dloops=64").agent(recording.option(), "warmup=0s"))) {
+      service.obey("sleep 0");
+      service.obey("sleep 2000");
+      service.assertExitsNormally();
+    }
+
+    assertThat(recording.stalls())
+        .filteredOn(stall -> stall.path("durationMs").asDouble() >= 2000)
+        .hasSize(64)
+        .allMatch(TroubledService::isNap);
+    assertThat(recording.alerts())
+        .filteredOn(alert -> alert.path("subject").asText().startsWith("loop-"))
+        .hasSize(1);
+  }
+
+  @Test
+  @Tag("wide")
+  void tenThousandDistinctCulprits() {
+    Recording recording = Recording.in(directory);
+    try (TroubledService service =
+        new TroubledService(
+            fork ->
+                fork.on(Jdk.JDK_25).flags("-Dloops=100", "-Xmx64m").agent(recording.option()))) {
+      service.obey("culprits 10000");
+      service.assertDetectionWorks(recording);
+      service.assertExitsNormally();
+      assertThat(service.process.stderr().lines().count()).isLessThan(1000);
+    }
+
+    assertThat(
+            recording.stalls().stream()
+                .map(stall -> stall.at("/culprit/class").asText())
+                .distinct()
+                .count())
+        .isGreaterThan(5000);
+    assertThat(recording.awaitStop().path("errors").asLong()).isZero();
+  }
+
+  @Test
+  @Tag("wide")
+  void aMillionVirtualThreads() {
+    Recording recording = survive(fork -> fork.on(Jdk.JDK_25).flags("-Xmx3g"), "virtual 1000000");
+
+    assertThat(recording.intervals())
+        .extracting(interval -> interval.path("loop").asText())
+        .containsOnly("loop-0");
+    assertThat(recording.awaitStop().path("errors").asLong()).isZero();
+  }
+
+  @Test
+  void aKillDuringAStallLeavesARecordingThatShowsIt() {
+    Recording recording = Recording.in(directory);
+    try (TroubledService service = new TroubledService(fork -> fork.agent(recording.option()))) {
+      service.process.send("sleep 60000");
+      recording.await("stall", TroubledService::isNap);
+    }
+
+    Child report = Fork.loopwatch("report", recording.file(), "--fail-on-stall", "500ms").run();
+    assertThat(report.awaitExit()).isEqualTo(1);
+    assertThat(report.stdout()).contains("Troubled.nap").containsIgnoringCase("unfinished");
+  }
+
+  @Test
+  @Tag("wide")
+  void attachAndDetachInAStormOfStalls() {
+    Recording recording = Recording.in(directory);
+    try (TroubledService service = new TroubledService(fork -> fork.flags("-Dloops=16"))) {
+      service.obey("sleep 0");
+      for (int round = 0; round < 3; round++) {
+        for (String command : new String[] {"attach", "detach"}) {
+          Fork fork = Fork.loopwatch(command, service.process.pid());
+          try (Child child =
+              (command.equals("attach") ? fork.arguments(recording.option()) : fork).start()) {
+            service.stallUntil(() -> !child.isAlive());
+            assertThat(child.awaitExit()).as("%s", child).isZero();
+          }
+          if (command.equals("attach")) {
+            service.assertDetectionWorks(recording);
+          }
+        }
+      }
+      service.assertExitsNormally();
+    }
+
+    assertThat(recording.of("stop"))
+        .hasSize(3)
+        .extracting((JsonNode stop) -> stop.path("errors").asLong())
+        .containsOnly(0L);
+  }
+
+  private Recording survive(Consumer<Fork> setup, String command) {
+    Recording recording = Recording.in(directory);
+    try (TroubledService service =
+        new TroubledService(setup.andThen(fork -> fork.agent(recording.option())))) {
+      service.assertDetectionWorks(recording);
+      service.obey(command);
+      service.assertDetectionWorks(recording);
+      service.assertExitsNormally();
+    }
+    return recording;
+  }
+}

@@ -1,0 +1,140 @@
+package dev.loopwatch.checks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.troubled.Troubled;
+import dev.loopwatch.harness.Child;
+import dev.loopwatch.harness.Fork;
+import dev.loopwatch.harness.Jdk;
+import dev.loopwatch.harness.Programs;
+import dev.loopwatch.harness.Project;
+import dev.loopwatch.harness.Recording;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.BiConsumer;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The agent starts however it is given, and on whatever JVM. */
+class LaunchIT {
+  @TempDir Path directory;
+
+  @ParameterizedTest
+  @EnumSource(Jdk.class)
+  void anApplicationWithNoLoopRunsSilently(Jdk jdk) {
+    Child application = Fork.main(Troubled.class).on(jdk).flags("-Dloops=0").agent().run();
+
+    assertThat(application.awaitExit()).isZero();
+    assertThat(application.stdout() + application.stderr()).isEmpty();
+  }
+
+  @Test
+  void aBadOptionIsNamedAndTheOthersHold() {
+    String stderr = watch((fork, record) -> fork.agent("treshold=100ms", "interval=soon", record));
+
+    assertThat(stderr)
+        .containsPattern("treshold.*threshold")
+        .containsPattern("interval.*soon|soon.*interval");
+  }
+
+  @Test
+  void theJarMayBeRenamedInAPathWithSpacesAndGivenTwice() throws IOException {
+    Path copy =
+        Files.createDirectory(directory.resolve("my agents (100%)")).resolve("other name.jar");
+    Files.copy(Project.agentJar(), copy);
+
+    String stderr =
+        watch((fork, record) -> fork.flags("-javaagent:" + copy + "=" + record).agent(record));
+
+    assertThat(stderr).containsOnlyOnce("given twice");
+    assertThat(Recording.in(directory).of("start")).hasSize(1);
+  }
+
+  @Test
+  void toolsThatInheritTheAgentSayNothingAndOpenNoPort() {
+    String agent = "-javaagent:" + Project.agentJar() + "=prometheus=" + Programs.freePort();
+    for (Path tool :
+        new Path[] {Jdk.CURRENT.tool("javac"), Jdk.CURRENT.tool("jar"), Programs.require("mvn")}) {
+      Path classes = directory.resolve(tool.getFileName() + ".log");
+      Child child =
+          Fork.program(tool, "--version")
+              .env("JAVA_TOOL_OPTIONS", agent + " -Xlog:class+load:file=" + classes)
+              .run();
+
+      assertThat(child.awaitExit()).as("%s", child).isZero();
+      assertThat(child.stdout() + child.stderr())
+          .doesNotContain("[loopwatch]")
+          .doesNotContainIgnoringCase("warning");
+      assertThat(classes)
+          .content()
+          .contains("dev.loopwatch.agent.RunningAgent")
+          .doesNotContain("io.opentelemetry.");
+    }
+  }
+
+  @Test
+  void theApplicationStillChoosesItsLogManager() {
+    Recording recording = Recording.in(directory);
+    try (TroubledService service =
+        new TroubledService(
+            fork -> fork.agent(recording.option(), "prometheus=" + Programs.freePort()))) {
+      service.assertDetectionWorks(recording);
+      service.obey("logging 0");
+
+      assertThat(service.process.stdout()).contains("OwnLogManager");
+    }
+  }
+
+  @Test
+  @Tag("wide")
+  void aRuntimeWithNoOptionalModuleWillDo() {
+    Path runtime = directory.resolve("runtime");
+    Child jlink =
+        Fork.program(
+                Jdk.CURRENT.tool("jlink"), "--add-modules", "java.instrument", "--output", runtime)
+            .run();
+    assertThat(jlink.awaitExit()).as("%s", jlink).isZero();
+    String instead = "shift; exec '" + runtime.resolve("bin/java") + "' \"$@\"";
+
+    String stderr =
+        watch(
+            (fork, record) ->
+                fork.under("sh", "-c", instead, "sh")
+                    .agent(record, "prometheus=" + Programs.freePort()));
+
+    assertThat(stderr).contains("Troubled.nap").containsPattern("prometheus.*module");
+  }
+
+  @Test
+  @Tag("wide")
+  void soWillOneCpuWithSerialGc() {
+    Path taskset = Programs.require("taskset");
+    watch((fork, record) -> fork.under(taskset, "-c", "0").flags("-XX:+UseSerialGC").agent(record));
+
+    assertThat(Recording.in(directory).awaitStop().path("errors").asLong()).isZero();
+  }
+
+  @ParameterizedTest
+  @EnumSource(Jdk.class)
+  @Tag("wide")
+  void soWillZgc(Jdk jdk) {
+    watch((fork, record) -> fork.on(jdk).flags("-XX:+UseZGC", "-Xmx256m").agent(record));
+
+    assertThat(Recording.in(directory).awaitStop().path("errors").asLong()).isZero();
+  }
+
+  /** Checks that a service so set up is watched and exits, and returns its stderr. */
+  private String watch(BiConsumer<Fork, String> setup) {
+    Recording recording = Recording.in(directory);
+    try (TroubledService service =
+        new TroubledService(fork -> setup.accept(fork, recording.option()))) {
+      service.assertDetectionWorks(recording);
+      service.assertExitsNormally();
+      return service.process.stderr();
+    }
+  }
+}

@@ -25,7 +25,7 @@ import java.util.Set;
 final class Metrics {
   static final int MAX_GROUPS = 32;
   static final int MAX_POOLS = 32;
-  static final int MAX_KINDS_PER_POOL = 8;
+  static final int MAX_KINDS_PER_POOL = 16;
 
   /** The group of a stall that belongs to no loop. */
   private static final String PROCESS = "process";

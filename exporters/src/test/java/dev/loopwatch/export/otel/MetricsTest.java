@@ -126,7 +126,7 @@ class MetricsTest {
       String name = "tenant-" + i + "-x";
       metrics.add(
           new Interval(Samples.NOON, 1000, name, "nio", Summary.ofZeros(1), everyPhase, 0, 0));
-      for (int kind = 0; kind < 10; kind++) {
+      for (int kind = 0; kind <= Metrics.MAX_KINDS_PER_POOL; kind++) {
         metrics.add(Samples.pool(name, "kind" + kind));
       }
     }
@@ -136,7 +136,7 @@ class MetricsTest {
             metrics.cumulative().stream()
                 .mapToInt(metric -> metric.getData().getPoints().size())
                 .sum())
-        .isEqualTo(1952);
+        .isEqualTo(2480);
     assertThat(((HistogramPointData) point(Metric.DELAY, "other")).getCount())
         .isEqualTo(loops - Metrics.MAX_GROUPS + 100);
     assertThat(value(Metric.DELAY_MAX, "other")).isEqualTo(0.4);

@@ -10,7 +10,7 @@ final class ThreadBodies {
   private static final int MAX_WRAPPERS = 4;
 
   /** Where Netty's wrapper and XNIO's keep the body. */
-  private static final String[] WRAPPED = {"runnable", "val$r", "this$1"};
+  private static final String[] WRAPPED = {"runnable", "val$r", "this$2"};
 
   private final Fields fields;
 

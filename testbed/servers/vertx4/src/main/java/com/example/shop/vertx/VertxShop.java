@@ -74,9 +74,9 @@ public final class VertxShop extends AbstractVerticle {
       }
       case "verticle" -> {
         Promise<Reply> reply = Promise.promise();
+        Supplier<Verticle> packer = () -> new Packer(order, reply);
         vertx.deployVerticle(
-            new Packer(order, reply),
-            new DeploymentOptions().setThreadingModel(ThreadingModel.WORKER));
+            packer, new DeploymentOptions().setThreadingModel(ThreadingModel.WORKER));
         yield reply.future();
       }
       case "files" ->

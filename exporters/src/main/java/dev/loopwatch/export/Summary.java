@@ -58,6 +58,11 @@ public final class Summary {
     return new Summary(Arrays.copyOf(micros, size), Arrays.copyOf(counts, size), micros[size - 1]);
   }
 
+  /** Summarises buckets, each given by its highest value, ascending. It keeps the arrays. */
+  public static Summary ofBuckets(long[] micros, long[] counts) {
+    return micros.length == 0 ? EMPTY : new Summary(micros, counts, micros[micros.length - 1]);
+  }
+
   /** Summarises {@code count} durations of zero. */
   public static Summary ofZeros(long count) {
     return count == 0 ? EMPTY : new Summary(new long[] {0}, new long[] {count}, 0);

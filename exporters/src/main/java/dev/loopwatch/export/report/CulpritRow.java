@@ -1,6 +1,7 @@
 package dev.loopwatch.export.report;
 
 import dev.loopwatch.export.Advice;
+import dev.loopwatch.export.Cause;
 import dev.loopwatch.export.Stall;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -68,6 +69,12 @@ final class CulpritRow {
   /** Returns the weight of all samples, also of those whose stacks were not kept. */
   double sampledMs() {
     return sampledMs;
+  }
+
+  /** Returns whether the loop was held up from outside, so that its stacks explain nothing. */
+  boolean blameless() {
+    Cause cause = worst.cause();
+    return cause == Cause.GC || cause == Cause.PAUSED || cause == Cause.CPU_STARVED;
   }
 
   String advice() {

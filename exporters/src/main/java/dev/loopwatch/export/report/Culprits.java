@@ -70,7 +70,7 @@ final class Culprits {
     rowBytes -= row.count() == 0 ? 0 : bytes(row);
     row.add(run, stall);
     rowBytes += bytes(row);
-    for (Stall.Stack stack : whole.stacks()) {
+    for (Stall.Stack stack : row.blameless() ? List.<Stall.Stack>of() : whole.stacks()) {
       List<String> frames = Frames.shorten(stack.frames(), whole.culprit(), 40, 60, 40);
       if (row.addStack(frames, stack.weightMs())) {
         share(frames);

@@ -105,7 +105,7 @@ final class PageData {
   private void curve(ObjectNode node) {
     Summary all = report.allLoops().delay();
     Summary worst = report.loops().isEmpty() ? all : report.loops().get(0).delay();
-    double most = Math.max(2, Math.min(MAX_NINES, Math.ceil(Math.log10((double) all.count()))));
+    double most = Math.max(2, Math.min(MAX_NINES, Math.floor(Math.log10((double) all.count()))));
     ArrayNode nines = node.putArray("nines");
     ArrayNode ofAll = node.putArray("all");
     ArrayNode ofWorst = node.putArray("worst");
@@ -120,7 +120,9 @@ final class PageData {
 
   private void culprit(CulpritRow row, ObjectNode node) {
     Stall worst = row.worst();
-    node.put("length", Words.length(worst)).putPOJO("facts", Words.facts(worst));
+    node.put("blameless", row.blameless())
+        .put("length", Words.length(worst))
+        .putPOJO("facts", Words.facts(worst));
     List<String> typical = row.typicalStack();
     int culprit = Frames.indexOf(worst.culprit(), typical);
     node.put("frame", culprit < 0 ? -1 : number(typical.get(culprit)));

@@ -56,7 +56,7 @@ final class PoolRow {
 
   /** Returns the longest wait, also of a job that never started. */
   double longestWaitMs() {
-    return Math.max(oldestWaitMs, jobs.waits().get().maxMs());
+    return Math.max(oldestWaitMs, jobs.waits().maxMs());
   }
 
   long mostQueued() {

@@ -1,25 +1,55 @@
 package dev.loopwatch.export.report;
 
 import dev.loopwatch.export.Summary;
+import java.util.Arrays;
 
-/** The exact sum of many summaries. A merge copies both sides, so small ones are batched first. */
+/** The exact sum of many summaries. It adds in place, where {@link Summary#plus} copies. */
 final class Sum {
-  private static final int BATCH = 32;
+  private long[] micros = new long[4];
+  private long[] counts = new long[4];
+  private int size;
+  private long maxMicros;
 
-  private Summary total = Summary.EMPTY;
-  private Summary batch = Summary.EMPTY;
-  private int batched;
+  /** Buckets come in order, so the search for each goes on from the one before. */
+  private int cursor;
 
   void add(Summary summary) {
-    batch = batch.plus(summary);
-    if (++batched == BATCH) {
-      total = get();
-      batch = Summary.EMPTY;
-      batched = 0;
-    }
+    maxMicros = Math.max(maxMicros, Math.round(summary.maxMs() * 1000));
+    cursor = 0;
+    // Under its own maximum, the last bucket would give that instead of its bound.
+    summary.withMaxMicros(Long.MAX_VALUE).forEachBucket(this::add);
   }
 
   Summary get() {
-    return total.plus(batch);
+    return Summary.ofBuckets(Arrays.copyOf(micros, size), Arrays.copyOf(counts, size))
+        .withMaxMicros(maxMicros);
+  }
+
+  double maxMs() {
+    return maxMicros / 1000.0;
+  }
+
+  private void add(long bucket, long count) {
+    int at = cursor;
+    while (at < size && micros[at] < bucket) {
+      at++;
+    }
+    if (at == size || micros[at] != bucket) {
+      insert(at, bucket);
+    }
+    counts[at] += count;
+    cursor = at;
+  }
+
+  private void insert(int at, long bucket) {
+    if (size == micros.length) {
+      micros = Arrays.copyOf(micros, size + size / 4);
+      counts = Arrays.copyOf(counts, micros.length);
+    }
+    System.arraycopy(micros, at, micros, at + 1, size - at);
+    System.arraycopy(counts, at, counts, at + 1, size - at);
+    micros[at] = bucket;
+    counts[at] = 0;
+    size++;
   }
 }

@@ -122,7 +122,7 @@ final class TextReport {
       rows.add(jobs(pool.jobs(), pool.longestWaitMs(), name));
       if (pool.kinds().size() > 1) {
         pool.kinds()
-            .forEach((kind, jobs) -> rows.add(jobs(jobs, jobs.waits().get().maxMs(), "  " + kind)));
+            .forEach((kind, jobs) -> rows.add(jobs(jobs, jobs.waits().maxMs(), "  " + kind)));
       }
     }
     table(rows);

@@ -26,16 +26,21 @@ function fold(stack, matters) {
 }
 
 function flameTree(culprit, frames, whole) {
-  const root = { frame: null, weightMs: culprit.sampledMs, children: new Map(), depth: 0 };
+  const root = { frame: null, text: "all samples", weightMs: culprit.sampledMs, children: new Map(), depth: 0 };
   const matters = (frame) => frames[frame].app || frame === culprit.frame;
+  // A library's lines would only split its bars, so those go by method.
+  const textOf = (frame) => frame === FOLDED
+    ? "... library frames"
+    : matters(frame) ? frames[frame].text : frames[frame].text.replace(/\([^()]*\)$/, "");
   for (const sample of culprit.samples) {
     const stack = [...sample.frames].reverse();
     let node = root;
     for (const frame of whole ? stack : fold(stack, matters)) {
-      if (!node.children.has(frame)) {
-        node.children.set(frame, { frame, parent: node, weightMs: 0, children: new Map(), depth: node.depth + 1 });
+      const text = textOf(frame);
+      if (!node.children.has(text)) {
+        node.children.set(text, { frame, text, parent: node, weightMs: 0, children: new Map(), depth: node.depth + 1 });
       }
-      node = node.children.get(frame);
+      node = node.children.get(text);
       node.weightMs += sample.weightMs;
     }
   }
@@ -57,13 +62,11 @@ function flameGraph(culprit, frames) {
   let root;
   let shown;
 
-  const text = (node) =>
-    node === root ? "all samples" : node.frame === FOLDED ? "... library frames" : frames[node.frame].text;
-  const describe = (node) => `${text(node)}: ${millis(node.weightMs)}, ${percent(node.weightMs / root.weightMs)}`;
+  const describe = (node) => `${node.text}: ${millis(node.weightMs)}, ${percent(node.weightMs / root.weightMs)}`;
 
   function place(node, left, width) {
     // A narrow bar has no room for the package.
-    const label = width < 0.7 ? text(node).replace(/^([a-z_][\w]*\.)+(?=[^.(]+\.)/, "") : text(node);
+    const label = width < 0.7 ? node.text.replace(/^([a-z_][\w]*\.)+(?=[^.(]+\.)/, "") : node.text;
     const button = element("button", {
       type: "button", tabindex: -1, class: frameClass(node.frame, culprit, frames),
       "aria-label": printable(describe(node)),

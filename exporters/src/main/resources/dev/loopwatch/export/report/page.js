@@ -89,18 +89,18 @@ function culpritDetail({ advice, worst }, culprit) {
         element("ul", {}, ...facts.filter(Boolean).map((fact) => element("li", {}, fact)))),
       culprit.sampledMs > 0 && culprit.samples.length > 0
         ? flameGraph(culprit, page.frames)
-        : element("p", { class: "samples quiet" }, "There is no stack to show.")),
+        : element("p", { class: "samples quiet" }, culprit.blameless ? "The loop was held up from outside, so its stacks explain nothing." : "There is no stack to show.")),
     stackList("The most common stack", culprit.stack, culprit),
     stackList("The stack of the lock's owner", culprit.ownerStack, { frame: null }));
 }
 
-function culpritButton(row) {
+function culpritButton(row, index) {
   const { culprit } = row;
   const place = culprit && (culprit.file ?? "Unknown Source") + (culprit.file && culprit.line > 0 ? ":" + culprit.line : "");
   return element("button", { type: "button", "aria-expanded": false },
     culprit
       ? element("code", {}, `${culprit.class}.${culprit.method}(`, element("b", {}, place), ")")
-      : element("span", { class: "quiet" }, "no line of code to blame"),
+      : element("span", { class: "quiet" }, page.culprits[index].blameless ? "no code is to blame" : "no line was found"),
     row.unfinished > 0 && element("span", { class: "tag failed" }, "unfinished"),
     row.muted && element("span", { class: "tag quiet" }, "muted"));
 }

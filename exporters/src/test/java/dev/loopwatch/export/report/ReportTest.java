@@ -10,11 +10,13 @@ import static dev.loopwatch.export.json.Events.start;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.loopwatch.export.Culprit;
 import dev.loopwatch.export.Detail;
 import dev.loopwatch.export.Event;
 import dev.loopwatch.export.Stop;
 import dev.loopwatch.export.Summary;
+import dev.loopwatch.export.json.EventJson;
 import dev.loopwatch.export.json.Events;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -163,6 +165,16 @@ class ReportTest {
 
     assertThat(report.toText())
         .containsSubsequence("... 1994 more", "> " + SIGNUP.frame(), "... 995 more");
+  }
+
+  @Test
+  void codeThatMerelyRanWhileTheLoopWaitedForACoreIsNotShown() throws Exception {
+    ObjectNode starved =
+        EventJson.toJson(stall("1", "main", 0, 60, CART)).put("cause", "cpu-starved");
+
+    Report report = report(start(1), EventJson.fromJson(starved.putNull("culprit")));
+
+    assertThat(report.toText()).contains("1. cpu-starved").doesNotContain("Cart.java");
   }
 
   @Test

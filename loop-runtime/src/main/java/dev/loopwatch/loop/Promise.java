@@ -142,6 +142,19 @@ public sealed class Promise<T extends @Nullable Object> permits Job {
     return chain(step, next -> next.settle(reason == null ? value : step.apply(reason), null));
   }
 
+  /** Like {@link #recover}, for a step that returns a promise, such as that of a second try. */
+  public final Promise<T> recoverCompose(Function<Throwable, ? extends Promise<? extends T>> step) {
+    return chain(
+        step,
+        next -> {
+          if (reason == null) {
+            next.settle(value, null);
+          } else {
+            next.adopt(step, step.apply(reason));
+          }
+        });
+  }
+
   /** Ends a chain by giving its rejection, if there is one, to {@code handler}. */
   public final Promise<@Nullable Void> onError(Consumer<Throwable> handler) {
     return chain(

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TcpSocket implements Handle {
   private static final int FULL_BYTES = 64 * 1024;
+  private static final int UNREAD_BYTES = 1024;
 
   private final EventLoop loop;
   private final boolean accepted;
@@ -155,16 +156,18 @@ public final class TcpSocket implements Handle {
   /**
    * Sends the remaining bytes, or keeps a copy until they can be sent. They are dropped if the
    * socket has closed, or has ended because the peer did, since a peer can cause that at any time.
+   * Otherwise a write after {@link #end()} is an error of the socket.
    *
    * @return false if the caller should stop: the buffer is full, or the bytes were dropped
-   * @throws IllegalStateException if {@link #end()} was called while the peer was still sending
    */
   public boolean write(ByteBuffer data) {
     if (!lifetime.isOpen() || (ending && inputEnded)) {
       return false;
     }
     if (ending) {
-      throw new IllegalStateException("Can't write to a socket after end()");
+      // Not thrown: a peer could end the loop by sending more to a listener that answers and ends.
+      fail(new IllegalStateException("Can't write to a socket after end()"));
+      return false;
     }
     try {
       unsent.write(key == null ? null : channel, data);
@@ -265,6 +268,9 @@ public final class TcpSocket implements Handle {
   /** Reads once an iteration, so that a flood on one socket can't starve the rest of the loop. */
   private void read(SocketChannel connected) throws IOException {
     ByteBuffer buffer = loop.socketMemory.buffer();
+    if (onData == null && !ending) {
+      buffer.limit(UNREAD_BYTES);
+    }
     int count = connected.read(buffer);
     if (count > 0) {
       deliver(SocketMemory.received(buffer));

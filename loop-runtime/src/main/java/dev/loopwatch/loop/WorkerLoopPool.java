@@ -82,7 +82,7 @@ public final class WorkerLoopPool {
 
   private void release() {
     queue.abandonAll();
-    workers.forEach(worker -> worker.post(worker::stop));
+    workers.forEach(EventLoop::stop);
   }
 
   private void startWorker(String name) {
@@ -126,7 +126,7 @@ public final class WorkerLoopPool {
     }
     // Not through run(), which would skip a job that has been taken if the worker were stopped now.
     worker.callbacks.invoke(Phase.POLL, 0, job.origin(), () -> queue.run(job));
-    Thread.interrupted(); // A job's interrupt must not end the worker; closing posts a stop.
+    Thread.interrupted(); // A job's interrupt must not end the worker; closing calls stop.
     job.report();
     worker.callbacks.drain();
     worker.post(() -> takeJob(worker));

@@ -2,6 +2,7 @@ package dev.loopwatch.loop;
 
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,7 +27,7 @@ final class Loops {
   /** Runs a loop until it ends by itself, and returns what its callbacks logged. */
   static List<String> trace(LoopBuilder builder, BiConsumer<EventLoop, List<String>> main) {
     List<String> log = Collections.synchronizedList(new ArrayList<>());
-    org.junit.jupiter.api.Assertions.assertTimeoutPreemptively(
+    assertTimeoutPreemptively(
         PATIENCE,
         () -> builder.build().run(loop -> main.accept(loop, log)),
         () -> "The loop did not end: " + log);

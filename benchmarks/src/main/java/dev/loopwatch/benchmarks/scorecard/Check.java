@@ -1,0 +1,20 @@
+package dev.loopwatch.benchmarks.scorecard;
+
+/** What is asked of a verdict, with the share of trials in which it must hold. */
+enum Check {
+  DETECTED("detected", 0.99),
+  CAUSE("cause", 0.95),
+  LINE("culprit line", 0.95),
+  DURATION("duration within 15%", 0.95),
+  DETAIL("detail", 0.95),
+  ONE_RECORD("one record", 1),
+  QUIET("no false alarm", 1);
+
+  final String label;
+  final double goal;
+
+  Check(String label, double goal) {
+    this.label = label;
+    this.goal = goal;
+  }
+}

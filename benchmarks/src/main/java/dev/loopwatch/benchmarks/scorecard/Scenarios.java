@@ -1,0 +1,143 @@
+package dev.loopwatch.benchmarks.scorecard;
+
+import com.example.faults.Expected;
+import com.example.faults.Faults;
+import dev.loopwatch.harness.RunningServer;
+import dev.loopwatch.harness.Server;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** Plays the faults of the catalogue, and the scenarios that take more than one request. */
+final class Scenarios {
+  private static final long MILLIS = Faults.DEFAULT_MILLIS;
+  private static final long IDLE_MILLIS = 80;
+  private static final Expected HEALTHY = new Expected(null, null, 0, Map.of());
+
+  private static final Set<Server> WITH_WORKERS =
+      EnumSet.of(Server.BUNDLED, Server.VERTX_4, Server.VERTX_5, Server.UNDERTOW, Server.WEBFLUX);
+
+  /** Netty 4.1 polls after 64 tasks, so that only slow ones can starve it. */
+  private static final Set<Server> POLLING_BETWEEN_TASKS =
+      EnumSet.of(
+          Server.NETTY_41_OLDEST,
+          Server.NETTY_41_OLDEST_EPOLL,
+          Server.NETTY_41,
+          Server.NETTY_41_EPOLL,
+          Server.VERTX_4);
+
+  private final Server kind;
+  private final RunningServer server;
+
+  Scenarios(Server kind, RunningServer server) {
+    this.kind = kind;
+    this.server = server;
+  }
+
+  /** Returns every scenario's name. The deadlock is last, as the server doesn't recover. */
+  static List<String> names() {
+    List<String> names = new ArrayList<>(Faults.names());
+    names.removeAll(List.of("release", "deadlock"));
+    names.addAll(
+        List.of("sleep:100", "sleep:2500", "in-task", "sigstop", "sleep:20", "busy", "on-worker"));
+    names.add("deadlock");
+    return names;
+  }
+
+  boolean applies(String name) {
+    if (name.equals("on-worker")) {
+      return WITH_WORKERS.contains(kind);
+    }
+    // A plain selector loop has no callbacks that could be counted.
+    return kind != Server.SELECTOR || !(name.equals("flood") || name.startsWith("resubmit"));
+  }
+
+  /** Loads a fault's classes off the loop, since loading them on it would be the true cause. */
+  void prepare(String name) {
+    if (Faults.names().contains(name) && !name.matches("stuck|deadlock|flood|resubmit.*")) {
+      server.process().send(name + ":20");
+      server.process().awaitStdout("^" + name + " \\d+$");
+    }
+  }
+
+  Trial play(String name) throws InterruptedException {
+    Instant start = Instant.now();
+    Thread.sleep(IDLE_MILLIS / 4);
+    long millis = provoke(name);
+    if (millis > 0) {
+      server.ping();
+      Thread.sleep(IDLE_MILLIS);
+    }
+    return new Trial(name, expected(name), millis, start, Instant.now());
+  }
+
+  /** Returns how long the stall should be, or 0 if it goes on. */
+  private long provoke(String name) throws InterruptedException {
+    switch (name) {
+      case "busy" -> keepBusy();
+      case "on-worker" -> server.work("sleep").join();
+      case "in-task" -> {
+        server.get("/task?fault=sleep");
+        Thread.sleep(MILLIS);
+      }
+      case "flood", "resubmit", "resubmit-slowly" -> {
+        boolean ticks = kind == Server.BUNDLED && !name.equals("flood");
+        server.run(name + (ticks ? "&ticks" : ""));
+        Thread.sleep(MILLIS);
+      }
+      case "stuck" -> {
+        CompletableFuture<String> answer = server.runAsync(name);
+        Thread.sleep(MILLIS);
+        server.process().send("release");
+        answer.join();
+      }
+      case "sigstop" -> {
+        server.process().signal("STOP");
+        long stopped = System.nanoTime();
+        Thread.sleep(MILLIS);
+        server.process().signal("CONT");
+        return (System.nanoTime() - stopped) / 1_000_000;
+      }
+      case "deadlock" -> {
+        CompletableFuture<String> never = server.runAsync(name);
+        Thread.sleep(3 * MILLIS);
+        never.cancel(true);
+        return 0;
+      }
+      default -> server.run(name);
+    }
+    return name.contains(":") ? Long.parseLong(name.substring(name.indexOf(':') + 1)) : MILLIS;
+  }
+
+  /** Two clients at once leave the loop no idle moment, though it polls between callbacks. */
+  private void keepBusy() {
+    CompletableFuture<String> earlier = server.runAsync("cpu:5");
+    for (int i = 0; i < 200; i++) {
+      CompletableFuture<String> later = server.runAsync("cpu:5");
+      earlier.join();
+      earlier = later;
+    }
+    earlier.join();
+  }
+
+  private Expected expected(String name) {
+    return switch (name) {
+      case "busy", "on-worker", "sleep:20" -> HEALTHY;
+      case "sigstop" -> new Expected("paused", null, 0, Map.of());
+      case "in-task" -> Expected.of("sleep");
+      case "resubmit" -> POLLING_BETWEEN_TASKS.contains(kind) ? HEALTHY : starvation(name);
+      case "resubmit-slowly" -> starvation(name);
+      default -> Expected.of(name);
+    };
+  }
+
+  private Expected starvation(String name) {
+    Expected fault = Expected.of(name);
+    String queue = kind == Server.BUNDLED ? "nextTick" : "task";
+    return new Expected(fault.cause(), fault.file(), fault.line(), Map.of("queue", queue));
+  }
+}

@@ -1,0 +1,116 @@
+package dev.loopwatch.benchmarks.scorecard;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.loopwatch.harness.Fork;
+import dev.loopwatch.harness.Jdk;
+import dev.loopwatch.harness.Recording;
+import dev.loopwatch.harness.RunningServer;
+import dev.loopwatch.harness.Server;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.opentest4j.TestAbortedException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Prints the scorecard. Exits with 1 if a goal is missed. */
+@Command(
+    name = "scorecard",
+    mixinStandardHelpOptions = true,
+    description = "Runs known faults on real servers, and scores loopwatch's verdicts.")
+public final class Scorecard implements Callable<Integer> {
+  @Option(
+      names = "--servers",
+      split = ",",
+      description = "Any of ${COMPLETION-CANDIDATES}. All by default.")
+  private List<Server> servers = new ArrayList<>(List.of(Server.values()));
+
+  @Option(names = "--faults", split = ",", description = "By default all: ${DEFAULT-VALUE}")
+  private List<String> faults = Scenarios.names();
+
+  @Option(names = "--jdk", description = "CURRENT, or JDK_25 for the one that JDK25_HOME names.")
+  private Jdk jdk = Jdk.CURRENT;
+
+  public static void main(String[] arguments) {
+    System.exit(
+        new CommandLine(new Scorecard())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .execute(arguments));
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (!Scenarios.names().containsAll(faults)) {
+      System.err.println("--faults takes any of " + Scenarios.names());
+      return 2;
+    }
+    Path recordings = Files.createTempDirectory("scorecard");
+    List<Trial.Result> all = new ArrayList<>();
+    for (Server server : servers) {
+      try {
+        Path directory = Files.createDirectories(recordings.resolve(server.name()));
+        List<Trial.Result> results = run(server, jdk, faults, directory);
+        List<Trial.Result> wrong = results.stream().filter(one -> !one.missed().isEmpty()).toList();
+        System.out.printf(
+            "%s: %d of %d right%n", server, results.size() - wrong.size(), results.size());
+        wrong.forEach(result -> System.out.println("  " + result));
+        all.addAll(results);
+      } catch (TestAbortedException unavailable) {
+        System.out.println(server + ": not run: " + unavailable.getMessage());
+      }
+    }
+    boolean met = !all.isEmpty();
+    for (Check check : Check.values()) {
+      met &= print(check, all);
+    }
+    System.out.println("The recordings are in " + recordings);
+    return met ? 0 : 1;
+  }
+
+  private static boolean print(Check check, List<Trial.Result> results) {
+    long asked = results.stream().filter(result -> result.checks().containsKey(check)).count();
+    long held = asked - results.stream().filter(result -> result.missed().contains(check)).count();
+    if (asked > 0) {
+      System.out.printf(
+          "%-20s %4d of %4d  %5.1f%%  (goal %.0f%%)%n",
+          check.label, held, asked, 100.0 * held / asked, 100 * check.goal);
+    }
+    return held >= check.goal * asked;
+  }
+
+  /** Plays the named scenarios one after another on one server, and judges its recording. */
+  static List<Trial.Result> run(Server kind, Jdk jdk, List<String> names, Path directory)
+      throws IOException, InterruptedException {
+    Recording recording = Recording.in(directory);
+    Path hosts = Files.writeString(directory.resolve("hosts"), "127.0.0.1 localhost\n");
+    String loops = kind == Server.SELECTOR ? ",loops=shop-selector" : "";
+    Fork fork =
+        kind.fork()
+            .on(jdk)
+            .agent(recording.option() + loops)
+            .flags("-Djdk.net.hosts.file=" + hosts);
+    if (kind == Server.MODULAR) {
+      fork.flags("--add-modules=java.sql,java.net.http");
+    }
+    List<Trial> trials = new ArrayList<>();
+    try (RunningServer server = RunningServer.start(fork)) {
+      Scenarios scenarios = new Scenarios(kind, server);
+      List<String> chosen =
+          Scenarios.names().stream().filter(names::contains).filter(scenarios::applies).toList();
+      chosen.forEach(scenarios::prepare);
+      for (int i = 0; i < 20; i++) {
+        server.run("none");
+      }
+      for (String name : chosen) {
+        trials.add(scenarios.play(name));
+      }
+      server.process().stop();
+    }
+    List<JsonNode> stalls = recording.stalls();
+    return trials.stream().map(trial -> trial.judge(stalls)).toList();
+  }
+}

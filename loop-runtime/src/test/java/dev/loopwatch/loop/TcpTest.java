@@ -118,7 +118,7 @@ class TcpTest {
     Resolver resolver =
         host ->
             host.equals("db.test")
-                ? List.of(InetAddress.getByName("::1"), InetAddress.getByName("127.0.0.1"))
+                ? List.of(InetAddress.getAllByName("::1")[0], InetAddress.getLoopbackAddress())
                 : List.of();
     List<String> trace =
         Loops.trace(

@@ -1,14 +1,5 @@
 package dev.loopwatch.benchmarks.runtime;
 
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.time.Duration;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
 import dev.loopwatch.loop.EventLoop;
 import dev.loopwatch.loop.TcpServer;
 import io.netty.bootstrap.ServerBootstrap;
@@ -18,10 +9,19 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 
 /**
- * TCP echo on the bundled loop and on Netty's NIO transport, one thread each. The servers take turns
- * in short slices, and a second Netty server shows how far two equals differ.
+ * TCP echo on the bundled loop and on Netty's NIO transport, one thread each. The servers take
+ * turns in short slices, and a second Netty server shows how far two equals differ.
  */
 public final class BesideNetty {
   private static final Duration SLICE = Duration.ofMillis(100);
@@ -36,12 +36,21 @@ public final class BesideNetty {
     EventLoop loop = EventLoop.create();
     try {
       CompletableFuture<InetSocketAddress> own = new CompletableFuture<>();
-      CompletableFuture<?> ended = loop.start(started ->
-          own.complete(TcpServer.listen(started, 0, socket -> socket.onData(socket::write)).address()));
+      CompletableFuture<?> ended =
+          loop.start(
+              started ->
+                  own.complete(
+                      TcpServer.listen(started, 0, socket -> socket.onData(socket::write))
+                          .address()));
       CompletableFuture.anyOf(own, ended).join();
-      List<InetSocketAddress> servers = List.of(startNetty(group.next()), own.join(), startNetty(group.next()));
-      System.out.printf("Java %s: median (min to max) of %d slices of %d ms%n", Runtime.version(), ROUNDS, SLICE.toMillis());
-      System.out.printf("%-26s%-32s%-24s%s%n", "connections x bytes", "Netty, round trips/s", "loop-runtime / Netty", "Netty / Netty");
+      List<InetSocketAddress> servers =
+          List.of(startNetty(group.next()), own.join(), startNetty(group.next()));
+      System.out.printf(
+          "Java %s: median (min to max) of %d slices of %d ms%n",
+          Runtime.version(), ROUNDS, SLICE.toMillis());
+      System.out.printf(
+          "%-26s%-32s%-24s%s%n",
+          "connections x bytes", "Netty, round trips/s", "loop-runtime / Netty", "Netty / Netty");
       compare(servers, 64, 64);
       compare(servers, 1, 64);
       compare(servers, 64, 1024);
@@ -52,7 +61,8 @@ public final class BesideNetty {
     }
   }
 
-  private static void compare(List<InetSocketAddress> servers, int connections, int bytes) throws IOException {
+  private static void compare(List<InetSocketAddress> servers, int connections, int bytes)
+      throws IOException {
     List<EchoClient> clients = new ArrayList<>();
     for (InetSocketAddress server : servers) {
       clients.add(new EchoClient(server, connections, bytes));
@@ -67,23 +77,29 @@ public final class BesideNetty {
     for (EchoClient client : clients) {
       client.close();
     }
-    System.out.printf("%-26s%-32s%-24s%s%n", connections + " x " + bytes, Rates.of(rates[0]).format("%,.0f"),
-        ratios(rates[1], rates[0]).format("%.2f"), ratios(rates[2], rates[0]).format("%.2f"));
+    System.out.printf(
+        "%-26s%-32s%-24s%s%n",
+        connections + " x " + bytes,
+        Rates.of(rates[0]).format("%,.0f"),
+        ratios(rates[1], rates[0]).format("%.2f"),
+        ratios(rates[2], rates[0]).format("%.2f"));
   }
 
   private static Rates ratios(double[] rates, double[] base) {
-    return Rates.of(IntStream.range(0, ROUNDS).mapToDouble(round -> rates[round] / base[round]).toArray());
+    return Rates.of(
+        IntStream.range(0, ROUNDS).mapToDouble(round -> rates[round] / base[round]).toArray());
   }
 
   private static InetSocketAddress startNetty(EventLoopGroup thread) {
-    return (InetSocketAddress) new ServerBootstrap()
-        .group(thread)
-        .channel(NioServerSocketChannel.class)
-        .childHandler(new Echo())
-        .bind(InetAddress.getLoopbackAddress(), 0)
-        .syncUninterruptibly()
-        .channel()
-        .localAddress();
+    return (InetSocketAddress)
+        new ServerBootstrap()
+            .group(thread)
+            .channel(NioServerSocketChannel.class)
+            .childHandler(new Echo())
+            .bind(InetAddress.getLoopbackAddress(), 0)
+            .syncUninterruptibly()
+            .channel()
+            .localAddress();
   }
 
   @ChannelHandler.Sharable

@@ -1,16 +1,17 @@
 package dev.loopwatch.benchmarks.runtime;
 
-import java.io.IOException;
 import java.io.Closeable;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
-import java.nio.channels.Selector;
 import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
+
 /** Keeps one message in flight on each of its connections, and counts the echoes. */
 final class EchoClient implements Closeable {
   private final List<SocketChannel> channels = new ArrayList<>();
@@ -22,7 +23,9 @@ final class EchoClient implements Closeable {
     for (int i = 0; i < connections; i++) {
       SocketChannel channel = SocketChannel.open(server);
       channels.add(channel);
-      channel.setOption(StandardSocketOptions.TCP_NODELAY, true).configureBlocking(false)
+      channel
+          .setOption(StandardSocketOptions.TCP_NODELAY, true)
+          .configureBlocking(false)
           .register(selector, SelectionKey.OP_READ, ByteBuffer.allocateDirect(bytes));
     }
   }

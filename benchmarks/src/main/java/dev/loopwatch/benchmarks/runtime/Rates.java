@@ -2,6 +2,7 @@ package dev.loopwatch.benchmarks.runtime;
 
 import java.util.Arrays;
 import java.util.Locale;
+
 /** The results of repeated runs. */
 record Rates(double median, double min, double max) {
   static Rates of(double[] runs) {
@@ -11,6 +12,7 @@ record Rates(double median, double min, double max) {
   }
 
   String format(String number) {
-    return String.format(Locale.ROOT, number + " (" + number + " to " + number + ")", median, min, max);
+    return String.format(
+        Locale.ROOT, number + " (" + number + " to " + number + ")", median, min, max);
   }
 }

@@ -45,7 +45,8 @@ class PoolsIT {
     "VERTX_5, vert.x-worker-thread, com.example.shop.vertx.VertxShop",
     "UNDERTOW, XNIO-1 task, com.example.shop.undertow.UndertowShop"
   })
-  void aSaturatedPoolAlertsWithTheKindThatHoldsItAndIsNoStall(Server shop, String pool, String kind) {
+  void aSaturatedPoolAlertsWithTheKindThatHoldsItAndIsNoStall(
+      Server shop, String pool, String kind) {
     saturate(shop, Jdk.CURRENT, pool, kind);
   }
 
@@ -61,7 +62,10 @@ class PoolsIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"BUNDLED, loop-pool, hashing", "VERTX_5, vert.x-worker-thread, com.example.shop.Order"})
+  @CsvSource({
+    "BUNDLED, loop-pool, hashing",
+    "VERTX_5, vert.x-worker-thread, com.example.shop.Order"
+  })
   void anAttachFindsAPoolThatIsAlreadyStuck(Server shop, String pool, String kind) {
     attachLate(shop, Jdk.CURRENT, pool, kind);
   }
@@ -84,7 +88,10 @@ class PoolsIT {
       queue(server, 3, "&ordered=true");
       awaitPool(VERTX_POOL, pool -> count(pool, "queued") == 3 && count(pool, "busy") == 1);
       server.get("/work?fault=none:0");
-      double oldest = awaitPool(VERTX_POOL, pool -> pool.get("oldestWaitMs").asDouble() > 1000).get("oldestWaitMs").asDouble();
+      double oldest =
+          awaitPool(VERTX_POOL, pool -> pool.get("oldestWaitMs").asDouble() > 1000)
+              .get("oldestWaitMs")
+              .asDouble();
       releaseAndStop(server);
 
       assertThat(total(VERTX_POOL, "/wait/count")).isEqualTo(5);
@@ -92,7 +99,8 @@ class PoolsIT {
       // The unordered job overtook them, and must not be given their wait.
       assertThat(intervals(VERTX_POOL))
           .filteredOn(pool -> count(pool, "queued") == 3 && pool.at("/wait/count").asInt() > 0)
-          .allMatch(pool -> pool.at("/wait/minMs").asDouble() < pool.get("oldestWaitMs").asDouble());
+          .allMatch(
+              pool -> pool.at("/wait/minMs").asDouble() < pool.get("oldestWaitMs").asDouble());
     }
   }
 
@@ -120,7 +128,8 @@ class PoolsIT {
       server.get("/work?fault=none:0&on=verticle");
       hold(server, 1, "&on=named");
       assertThat(count(awaitPool("packing", pool -> count(pool, "busy") == 1), "size")).isOne();
-      assertThat(command("status", server.pid())).contains("packing", VERTX_POOL, "vert.x-internal-blocking");
+      assertThat(command("status", server.pid()))
+          .contains("packing", VERTX_POOL, "vert.x-internal-blocking");
 
       release(server);
       Patience.await().until(() -> !command("status", server.pid()).contains("packing"));
@@ -159,7 +168,10 @@ class PoolsIT {
 
       hold(server, THREADS, "&kind=hashing");
       queue(server, 3, "&kind=reading");
-      JsonNode full = awaitPool(name, pool -> count(pool, "queued") == 3 && pool.get("oldestWaitMs").asDouble() > 1000);
+      JsonNode full =
+          awaitPool(
+              name,
+              pool -> count(pool, "queued") == 3 && pool.get("oldestWaitMs").asDouble() > 1000);
       assertThat(count(full, "size")).isEqualTo(THREADS);
       assertThat(count(full.get("kinds").path(kind), "busy")).as("%s", full).isEqualTo(THREADS);
       assertAlertNames(name, kind);
@@ -167,10 +179,13 @@ class PoolsIT {
 
       assertThat(total(name, "/wait/count")).isEqualTo(2 + THREADS + 3);
       assertThat(total(name, "/run/count")).isEqualTo(2 + THREADS + 3);
-      assertThat(longest(name, "/wait/maxMs")).isGreaterThan(full.get("oldestWaitMs").asDouble() * 0.99);
-      assertThat(recording.stalls()).noneMatch(stall -> stall.toString().contains("com.example.faults"));
+      assertThat(longest(name, "/wait/maxMs"))
+          .isGreaterThan(full.get("oldestWaitMs").asDouble() * 0.99);
+      assertThat(recording.stalls())
+          .noneMatch(stall -> stall.toString().contains("com.example.faults"));
       // The frameworks' timers and the shop's own threads are no pools.
-      assertThat(recording.pools()).allMatch(pool -> pool.get("pool").asText().matches(name + "|vert.x-internal-blocking"));
+      assertThat(recording.pools())
+          .allMatch(pool -> pool.get("pool").asText().matches(name + "|vert.x-internal-blocking"));
     }
   }
 
@@ -194,10 +209,17 @@ class PoolsIT {
       assertThat(count(latest(name), "busy") + count(latest(name), "queued")).isZero();
 
       server.get("/work?fault=none:0");
-      Patience.await().untilAsserted(() -> {
-        Fork.program(jdk.tool("jcmd"), server.pid(), "GC.run").run();
-        assertThat(Fork.program(jdk.tool("jcmd"), server.pid(), "VM.classloaders").run().stdout()).contains("bootstrap").doesNotContain("loopwatch");
-      });
+      Patience.await()
+          .untilAsserted(
+              () -> {
+                Fork.program(jdk.tool("jcmd"), server.pid(), "GC.run").run();
+                assertThat(
+                        Fork.program(jdk.tool("jcmd"), server.pid(), "VM.classloaders")
+                            .run()
+                            .stdout())
+                    .contains("bootstrap")
+                    .doesNotContain("loopwatch");
+              });
     }
   }
 
@@ -236,11 +258,14 @@ class PoolsIT {
   private void assertAlertNames(String pool, String kind) {
     JsonNode alert = recording.awaitAlert("pool.wait.p99", "firing");
     assertThat(alert.get("subject").asText()).isEqualTo(pool);
-    assertThat(alert.get("message").asText()).contains("held mostly by", kind, "2 of 2 threads busy");
+    assertThat(alert.get("message").asText())
+        .contains("held mostly by", kind, "2 of 2 threads busy");
   }
 
   private List<JsonNode> poolAlerts() {
-    return recording.alerts().stream().filter(alert -> alert.get("rule").asText().startsWith("pool")).toList();
+    return recording.alerts().stream()
+        .filter(alert -> alert.get("rule").asText().startsWith("pool"))
+        .toList();
   }
 
   private static String command(Object... arguments) {
@@ -268,7 +293,10 @@ class PoolsIT {
   }
 
   private double longest(String name, String pointer) {
-    return intervals(name).stream().mapToDouble(pool -> pool.at(pointer).asDouble()).max().orElseThrow();
+    return intervals(name).stream()
+        .mapToDouble(pool -> pool.at(pointer).asDouble())
+        .max()
+        .orElseThrow();
   }
 
   private static boolean isOf(String name, JsonNode pool) {

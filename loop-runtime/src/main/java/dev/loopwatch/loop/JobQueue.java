@@ -50,8 +50,12 @@ final class JobQueue {
     return job;
   }
 
+  /** On a {@link PoolThread}. */
   void run(Job<?> job) {
+    PoolThread self = (PoolThread) Thread.currentThread();
+    self.kind = job.kind;
     job.compute();
+    self.kind = null;
     if (job.kind.equals(LOOKUP)) {
       synchronized (this) {
         runningLookups--;

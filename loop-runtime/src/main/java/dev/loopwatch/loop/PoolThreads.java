@@ -30,7 +30,7 @@ final class PoolThreads {
     synchronized (queue) {
       sleeper = idle.poll();
       if (sleeper == null && started < queue.size && !closed) {
-        owned.start(new PoolThread(this::work, queue.name + "-" + started));
+        owned.start(new PoolThread(queue, started, this::work));
         started++;
       }
       queue.submit(job);
@@ -42,8 +42,8 @@ final class PoolThreads {
     Thread self = Thread.currentThread();
     boolean slept = false;
     while (true) {
-      Thread
-          .interrupted(); // One job's interrupt must not fail the next, or keep this from parking.
+      // One job's interrupt must not fail the next, or keep this from parking.
+      Thread.interrupted();
       Job<?> job;
       synchronized (queue) {
         if (closed) {

@@ -38,7 +38,7 @@ public final class WorkerLoopPool {
     WorkerLoopPool pool =
         new WorkerLoopPool(loop, LoopBuilder.checkedPoolSize("The number of workers", size));
     for (int i = 0; i < size; i++) {
-      pool.startWorker(pool.queue.name + "-" + i);
+      pool.startWorker(i);
     }
     return pool;
   }
@@ -85,7 +85,7 @@ public final class WorkerLoopPool {
     workers.forEach(EventLoop::stop);
   }
 
-  private void startWorker(String name) {
+  private void startWorker(int index) {
     EventLoop worker = new EventLoop(loop.settings, loop);
     Runnable main =
         () -> {
@@ -95,7 +95,7 @@ public final class WorkerLoopPool {
           worker.post(() -> takeJob(worker));
         };
     workers.add(worker);
-    loop.pool().owned.start(new PoolThread(() -> runWorker(worker, main), name));
+    loop.pool().owned.start(new PoolThread(queue, index, () -> runWorker(worker, main)));
   }
 
   /**

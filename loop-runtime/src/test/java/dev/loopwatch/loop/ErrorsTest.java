@@ -12,10 +12,10 @@ import java.util.concurrent.CompletionException;
 import org.junit.jupiter.api.Test;
 
 class ErrorsTest {
-  private static final RuntimeException BOOM = new IllegalStateException("boom");
+  private final RuntimeException boom = new IllegalStateException("boom");
 
-  private static void explode() {
-    throw BOOM;
+  private void explode() {
+    throw boom;
   }
 
   @Test
@@ -35,7 +35,7 @@ class ErrorsTest {
                       loop.setImmediate(() -> ran.add("immediate"));
                       loop.setTimeout(ofHours(1), () -> ran.add("timer"));
                     }))
-        .isSameAs(BOOM);
+        .isSameAs(boom);
     assertThat(ran).isEmpty();
   }
 
@@ -45,9 +45,9 @@ class ErrorsTest {
         Loops.trace(
             (loop, log) -> {
               loop.onUncaughtException(error -> log.add(error.getMessage()));
-              loop.nextTick(ErrorsTest::explode);
+              loop.nextTick(this::explode);
               loop.nextTick(() -> log.add("tick"));
-              Loops.repeat(loop, ofMillis(1), 3, ErrorsTest::explode);
+              Loops.repeat(loop, ofMillis(1), 3, this::explode);
             });
 
     assertThat(trace).containsExactly("boom", "tick", "boom", "boom", "boom");
@@ -66,7 +66,7 @@ class ErrorsTest {
                       explode();
                     }))
         .hasMessage("handler")
-        .hasSuppressedException(BOOM);
+        .hasSuppressedException(boom);
   }
 
   @Test
@@ -91,7 +91,7 @@ class ErrorsTest {
         Loops.trace(
             (loop, log) -> {
               loop.onUncaughtException(error -> log.add(error.getMessage()));
-              Promise.<String>rejected(loop, BOOM)
+              Promise.<String>rejected(loop, boom)
                   .then(String::length)
                   .thenAccept(length -> log.add("value"));
             });

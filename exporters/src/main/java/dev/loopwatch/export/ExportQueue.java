@@ -6,6 +6,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one exporter on a thread of its own, behind a bounded queue, so that a destination which is
@@ -19,6 +20,9 @@ public final class ExportQueue {
    * Stalls hold stacks, so fewer fit. They have room of their own: intervals can't crowd them out.
    */
   static final int MAX_OTHERS = 1024;
+
+  /** Looked up now, because looking up a class takes heap. */
+  private static final Class<?> FULL_HEAP = OutOfMemoryError.class;
 
   private static final long TICK_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final long INTERRUPT_GRACE_MILLIS = 100;
@@ -78,54 +82,75 @@ public final class ExportQueue {
   }
 
   private void run(Callable<? extends Exporter> factory) {
-    Exporter exporter;
-    try {
-      exporter = factory.call();
-    } catch (Throwable failure) {
+    Exporter exporter = create(factory);
+    if (exporter == null) {
       closing = true;
       events.clear();
-      health.error(name, "off, because it could not start: " + failure);
       return;
     }
     long nextTick = System.nanoTime() + TICK_NANOS;
     while (!abandoned && (!closing || !events.isEmpty())) {
-      Event event = events.poll();
-      if (event != null) {
-        counterOf(event).decrementAndGet();
-        if (!attempt(() -> exporter.export(event))) {
-          health.dropped(name, 1);
+      try {
+        if (System.nanoTime() - nextTick >= 0) {
+          nextTick = System.nanoTime() + TICK_NANOS;
+          exporter.tick();
         }
-      } else if (!closing) {
-        // Only an interrupt during close means anything; another would make parking spin.
-        Thread.interrupted();
-        LockSupport.parkNanos(nextTick - System.nanoTime());
-      }
-      if (System.nanoTime() - nextTick >= 0) {
-        attempt(exporter::tick);
-        nextTick = System.nanoTime() + TICK_NANOS;
+        exportOrWait(exporter, nextTick);
+      } catch (Throwable failure) {
+        health.error(name, failure);
       }
     }
     if (!events.isEmpty()) {
       health.dropped(name, events.size());
     }
-    attempt(exporter::close);
+    try {
+      exporter.close();
+    } catch (Throwable failure) {
+      health.error(name, failure);
+    }
+  }
+
+  /** Waits out a full heap, which passes. Any other failure turns the exporter off. */
+  private @Nullable Exporter create(Callable<? extends Exporter> factory) {
+    while (!abandoned) {
+      try {
+        return factory.call();
+      } catch (Throwable failure) {
+        if (failure.getClass() != FULL_HEAP) {
+          health.error(name, "off, because it could not start: " + failure);
+          break;
+        }
+        health.error(name, failure);
+        parkUntil(System.nanoTime() + TICK_NANOS);
+      }
+    }
+    return null;
+  }
+
+  private void exportOrWait(Exporter exporter, long nextTick) {
+    Event event = events.poll();
+    if (event == null) {
+      if (!closing) {
+        parkUntil(nextTick);
+      }
+      return;
+    }
+    counterOf(event).decrementAndGet();
+    try {
+      exporter.export(event);
+    } catch (Throwable failure) {
+      health.error(name, failure);
+      health.dropped(name, 1);
+    }
   }
 
   private AtomicInteger counterOf(Event event) {
     return event instanceof Interval || event instanceof PoolInterval ? intervals : others;
   }
 
-  private boolean attempt(Step step) {
-    try {
-      step.run();
-      return true;
-    } catch (Throwable failure) {
-      health.error(name, failure);
-      return false;
-    }
-  }
-
-  private interface Step {
-    void run() throws Exception;
+  private static void parkUntil(long instant) {
+    // Only an interrupt during close means anything; another would make parking spin.
+    Thread.interrupted();
+    LockSupport.parkNanos(instant - System.nanoTime());
   }
 }

@@ -9,10 +9,12 @@ import java.util.function.Consumer;
 
 /**
  * Counts the agent's own errors and drops, and tells the user of each kind once. Any thread may
- * call it, and no call blocks.
+ * call it. No call blocks, and counting never throws, even on a full heap: it is what an agent
+ * thread does on its way back from a failure.
  */
 public final class Health {
   private static final int MAX_KINDS = 100;
+  private static final String DROPPING = "dropping events; the status command shows how many";
 
   private final Consumer<Notice> console;
   private final AtomicLong errors = new AtomicLong();
@@ -28,21 +30,17 @@ public final class Health {
    * Counts a failure of {@code part}. The failure's message is shown, so it must hold no secret.
    */
   public void error(String part, Throwable failure) {
-    error(part, failure.toString());
+    note(errors, 1, part, failure);
   }
 
   /** Counts a failure of {@code part}, such as {@code recording}, and tells the first. */
   public void error(String part, String reason) {
-    errors.incrementAndGet();
-    count(part + " errors", 1);
-    tellOnce(part + " errors", part + ": " + reason);
+    note(errors, 1, part, reason);
   }
 
   /** Counts events that {@code part} lost, and tells the first loss. */
   public void dropped(String part, long events) {
-    dropped.addAndGet(events);
-    count(part + " dropped", events);
-    tellOnce(part + " dropped", part + ": dropping events; the status command shows how many");
+    note(dropped, events, part, DROPPING);
   }
 
   /** Shows {@code message} unless one was already shown under {@code key}. */
@@ -72,9 +70,16 @@ public final class Health {
     return copy;
   }
 
-  private void count(String kind, long amount) {
-    if (counts.size() < MAX_KINDS || counts.containsKey(kind)) {
-      counts.computeIfAbsent(kind, unused -> new AtomicLong()).addAndGet(amount);
+  private void note(AtomicLong total, long amount, String part, Object reason) {
+    total.addAndGet(amount);
+    try {
+      String kind = part + (total == errors ? " errors" : " dropped");
+      if (counts.size() < MAX_KINDS || counts.containsKey(kind)) {
+        counts.computeIfAbsent(kind, unused -> new AtomicLong()).addAndGet(amount);
+      }
+      tellOnce(kind, part + ": " + reason);
+    } catch (Throwable noRoom) {
+      // The total, which takes no heap, still shows that something went wrong.
     }
   }
 }

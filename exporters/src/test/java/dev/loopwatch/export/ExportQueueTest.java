@@ -59,6 +59,38 @@ class ExportQueueTest {
   }
 
   @Test
+  void anExporterThatFindsTheHeapFullIsStartedAgain() throws InterruptedException {
+    ExportQueue queue =
+        new ExportQueue(
+            "late",
+            health,
+            () -> {
+              if (health.errors() == 0) {
+                throw new OutOfMemoryError();
+              }
+              return exported::add;
+            });
+    queue.offer(IMPORTANT);
+    queue.start();
+    close(queue);
+
+    assertThat(exported).containsExactly(IMPORTANT);
+  }
+
+  @Test
+  void anErrorIsCountedThoughThereIsNoRoomToTellOfIt() {
+    Health mute =
+        new Health(
+            notice -> {
+              throw new OutOfMemoryError();
+            });
+
+    mute.error("recording", new OutOfMemoryError());
+
+    assertThat(mute.errors()).isOne();
+  }
+
+  @Test
   void anExporterThatHangsIsInterruptedAtTheDeadline() throws InterruptedException {
     CountDownLatch entered = new CountDownLatch(1);
     ExportQueue queue =

@@ -6,11 +6,8 @@ import dev.loopwatch.harness.Fork;
 import dev.loopwatch.harness.Programs;
 import dev.loopwatch.harness.Recording;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -20,6 +17,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Whatever becomes of a destination, the service answers and exits, and detection goes on. */
 class BrokenOutputIT {
+  /** Opens the named pipe $0 as descriptor 3, and fills it, so that a write to it hangs. */
+  private static final String FILL_PIPE = "exec 3<>\"$0\"; head -c 65536 /dev/zero >&3";
+
   @TempDir Path directory;
 
   @Test
@@ -66,7 +66,7 @@ class BrokenOutputIT {
     Path stderr = directory.resolve("stderr");
     Path recording = directory.resolve("recording");
     Fork.program(Programs.require("mkfifo"), stderr, recording).run();
-    String withFullPipe = "exec 3<>\"$0\"; head -c 65536 /dev/zero >&3; exec \"$@\" 2>&3";
+    String withFullPipe = FILL_PIPE + "; exec \"$@\" 2>&3";
     int port = Programs.freePort();
     // It takes connections, and never reads or answers.
     try (ServerSocket deaf = loopbackSocket();
@@ -81,10 +81,44 @@ class BrokenOutputIT {
                             "webhook=http://127.0.0.1:" + deaf.getLocalPort(),
                             "otel.exporter.otlp.endpoint=http://127.0.0.1:" + deaf.getLocalPort(),
                             "otel.metric.export.interval=200"))) {
-      service.stallUntil(
-          () ->
-              scrape(port).matches("(?s).*loopwatch_stalls_total\\{[^}]*\"sleep\"[^}]*} [5-9].*"));
+      service.stallUntil(() -> TroubledService.napsScraped(port) >= 5);
       service.assertExitsNormally();
+    }
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aRecordingThatHangsOnWriteHoldsUpNothingElse() {
+    Path pipe = directory.resolve("recording");
+    Fork.program(Programs.require("mkfifo"), pipe).run();
+    String withFullPipe = FILL_PIPE + "; exec \"$@\"";
+    try (TroubledService service =
+        new TroubledService(
+            fork -> fork.under("sh", "-c", withFullPipe, pipe).agent("record=" + pipe))) {
+      service.stallUntil(() -> service.process.stderr().contains("Troubled.nap"));
+      service.assertExitsNormally();
+    }
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void onAReadOnlyFileSystemTheConsoleStillTells() {
+    Path unshare = Programs.require("unshare");
+    if (Fork.program(unshare, "-m", "true").run().awaitExit() != 0) {
+      throw Programs.skip("this user may make no mount namespace");
+    }
+    // These are the mounts of the new namespace alone.
+    String readOnly =
+        "for m in / /tmp /var/tmp /dev/shm; do mount -o remount,bind,ro $m 2>/dev/null; done;"
+            + " [ ! -w /tmp ] && exec \"$@\"";
+    try (TroubledService service =
+        new TroubledService(
+            fork ->
+                fork.under(unshare, "-m", "sh", "-c", readOnly, "sh")
+                    .agent(Recording.in(directory).option()))) {
+      service.stallUntil(() -> service.process.stderr().contains("Troubled.nap"));
+      service.assertExitsNormally();
+      assertThat(service.process.stderr()).containsIgnoringCase("read-only file system");
     }
   }
 
@@ -100,14 +134,5 @@ class BrokenOutputIT {
 
   private static ServerSocket loopbackSocket() throws IOException {
     return new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
-  }
-
-  private static String scrape(int port) {
-    try (InputStream page =
-        URI.create("http://127.0.0.1:" + port + "/metrics").toURL().openStream()) {
-      return new String(page.readAllBytes(), StandardCharsets.UTF_8);
-    } catch (IOException notYetListening) {
-      return "";
-    }
   }
 }

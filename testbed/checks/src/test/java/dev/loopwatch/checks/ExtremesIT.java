@@ -1,5 +1,6 @@
 package dev.loopwatch.checks;
 
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -7,8 +8,14 @@ import dev.loopwatch.harness.Child;
 import dev.loopwatch.harness.Fork;
 import dev.loopwatch.harness.Jdk;
 import dev.loopwatch.harness.Patience;
+import dev.loopwatch.harness.Programs;
 import dev.loopwatch.harness.Recording;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -16,6 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Whatever the application does, it answers and exits, and detection goes on or resumes. */
 class ExtremesIT {
+  private static final int KILLED_BY_SIGTERM = 143;
+
   @TempDir Path directory;
 
   @Test
@@ -25,7 +34,81 @@ class ExtremesIT {
 
   @Test
   void aFullHeap() {
-    survive(fork -> fork.flags("-Xmx48m", "-XX:+UseSerialGC"), "exhaust 2000");
+    Recording recording = Recording.in(directory);
+    int port = Programs.freePort();
+    try (TroubledService service =
+        new TroubledService(
+            fork ->
+                fork.flags("-Xmx48m", "-XX:+UseSerialGC")
+                    .agent(recording.option(), "prometheus=" + port))) {
+      service.assertDetectionWorks(recording);
+      service.stallUntil(() -> TroubledService.napsScraped(port) > 0);
+
+      service.obey("exhaust 2000");
+
+      long napsBefore = TroubledService.napsScraped(port);
+      service.stallUntil(() -> TroubledService.napsScraped(port) > napsBefore);
+      service.assertDetectionWorks(recording);
+      assertThat(Fork.loopwatch("status", service.process.pid()).run().stdout()).contains("loop-0");
+      service.assertExitsNormally();
+      assertThat(service.process.stderr())
+          .doesNotContain("Exception in thread", "UncaughtExceptionHandler");
+    }
+  }
+
+  @Test
+  @Tag("wide")
+  void aStepOfTheWallClock() throws IOException {
+    String library =
+        Fork.program(Programs.require("faketime"), "-m", "-f", "+0", "printenv", "LD_PRELOAD")
+            .run()
+            .stdout()
+            .strip();
+    Path offset = Files.writeString(directory.resolve("offset"), "+0");
+    Recording recording = Recording.in(directory);
+    try (TroubledService service =
+        new TroubledService(
+            fork ->
+                fork.env("LD_PRELOAD", library)
+                    .env("FAKETIME_TIMESTAMP_FILE", offset.toString())
+                    .env("FAKETIME_NO_CACHE", "1")
+                    .env("FAKETIME_DONT_FAKE_MONOTONIC", "1")
+                    .env("FAKETIME_FORCE_MONOTONIC_FIX", "0")
+                    .agent(recording.option()))) {
+      service.assertDetectionWorks(recording);
+      for (String step : List.of("+24h", "-24h")) {
+        Files.move(Files.writeString(directory.resolve("next"), step), offset, ATOMIC_MOVE);
+        service.assertDetectionWorks(recording);
+      }
+      service.assertExitsNormally();
+    }
+
+    assertThat(recording.stalls())
+        .extracting(stall -> Instant.parse(stall.path("start").asText()))
+        .anyMatch(start -> start.isAfter(Instant.now().plus(Duration.ofHours(23))))
+        .anyMatch(start -> start.isBefore(Instant.now().minus(Duration.ofHours(23))));
+    assertThat(recording.all())
+        .extracting(line -> line.path("durationMs").asDouble())
+        .allMatch(millis -> millis >= 0 && millis < Duration.ofHours(1).toMillis());
+    assertThat(recording.awaitStop().path("errors").asLong()).isZero();
+    assertThat(Fork.loopwatch("report", recording.file()).run().stdout()).contains("Troubled.nap");
+  }
+
+  @Test
+  void aTerminationDuringAStallRecordsIt() {
+    Recording recording = Recording.in(directory);
+    try (TroubledService service = new TroubledService(fork -> fork.agent(recording.option()))) {
+      service.process.send("sleep 600000");
+      recording.await("stall", TroubledService::isNap);
+
+      assertThat(service.process.stop()).isEqualTo(KILLED_BY_SIGTERM);
+    }
+
+    assertThat(recording.stalls())
+        .filteredOn(TroubledService::isNap)
+        .singleElement()
+        .matches(stall -> stall.at("/detail/unfinished").asBoolean());
+    assertThat(recording.of("stop")).hasSize(1);
   }
 
   @Test

@@ -100,13 +100,19 @@ class LaunchIT {
     assertThat(jlink.awaitExit()).as("%s", jlink).isZero();
     String instead = "shift; exec '" + runtime.resolve("bin/java") + "' \"$@\"";
 
-    String stderr =
-        watch(
-            (fork, record) ->
-                fork.under("sh", "-c", instead, "sh")
-                    .agent(record, "prometheus=" + Programs.freePort()));
+    int port = Programs.freePort();
+    Recording recording = Recording.in(directory);
 
-    assertThat(stderr).contains("Troubled.nap").containsPattern("prometheus.*module");
+    try (TroubledService service =
+        new TroubledService(
+            fork ->
+                fork.under("sh", "-c", instead, "sh")
+                    .agent(recording.option(), "prometheus=" + port))) {
+      service.assertDetectionWorks(recording);
+      service.stallUntil(() -> TroubledService.napsScraped(port) > 0);
+      service.assertExitsNormally();
+    }
+    assertThat(recording.awaitStop().path("errors").asLong()).isZero();
   }
 
   @Test

@@ -8,11 +8,20 @@ import dev.loopwatch.harness.Child;
 import dev.loopwatch.harness.Fork;
 import dev.loopwatch.harness.Patience;
 import dev.loopwatch.harness.Recording;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A running {@link Troubled}. */
 final class TroubledService implements AutoCloseable {
+  private static final Pattern NAPS =
+      Pattern.compile("loopwatch_stalls_total\\{[^}]*\"sleep\"[^}]*} (\\d+)");
+
   final Child process;
   private int commands;
 
@@ -54,6 +63,17 @@ final class TroubledService implements AutoCloseable {
   static boolean isNap(JsonNode stall) {
     return stall.path("cause").asText().equals("sleep")
         && stall.at("/culprit/method").asText().equals("nap");
+  }
+
+  /** Returns how many naps the Prometheus endpoint has counted, and 0 until it listens. */
+  static long napsScraped(int port) {
+    try (InputStream page =
+        URI.create("http://127.0.0.1:" + port + "/metrics").toURL().openStream()) {
+      Matcher count = NAPS.matcher(new String(page.readAllBytes(), StandardCharsets.UTF_8));
+      return count.find() ? Long.parseLong(count.group(1)) : 0;
+    } catch (IOException notYetListening) {
+      return 0;
+    }
   }
 
   @Override

@@ -139,9 +139,37 @@
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/*LICENSE*</exclude>
                     <exclude>META-INF/*NOTICE*</exclude>
+                    <!-- For compilers alone. -->
+                    <exclude>**/*.kotlin_*</exclude>
+                    <exclude>org/intellij/**</exclude>
+                    <exclude>org/jetbrains/**</exclude>
+                    <!-- For cookies, which the exporters don't keep. -->
+                    <exclude>**/PublicSuffixDatabase.list</exclude>
                   </excludes>
                 </filter>
               </filters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>licenses</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeGroupIds>${project.groupId}</excludeGroupIds>
+              <includes>**/*LICENSE*,**/*NOTICE*,META-INF/licenses/*</includes>
+              <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+              <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+              <stripVersion>true</stripVersion>
+              <stripType>true</stripType>
+              <silent>true</silent>
             </configuration>
           </execution>
         </executions>
@@ -179,6 +207,12 @@
                   <fileset dir="${project.build.directory}/entry-classes"/>
                   <fileset dir="${project.build.outputDirectory}" includes="**/launch/PrivateLoader*"/>
                   <fileset dir="${project.build.directory}/private-classes"/>
+                  <zipfileset file="${project.basedir}/../LICENSE" prefix="META-INF"/>
+                  <zipfileset dir="${project.basedir}/src/main/licenses" prefix="META-INF/licenses"/>
+                  <mappedresources>
+                    <fileset dir="${project.build.directory}/licenses"/>
+                    <regexpmapper from="^([^/]+)/.*/([^/]+)$" to="META-INF/licenses/\1/\2" handledirsep="true"/>
+                  </mappedresources>
                 </jar>
               </target>
             </configuration>

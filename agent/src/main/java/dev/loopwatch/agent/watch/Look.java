@@ -5,17 +5,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * One of the watchdog's looks at all loops.
  *
+ * @param samplesBefore how many samples of delay all earlier looks took
  * @param samples how many samples of delay are due: one as a rule, more after the watchdog was late
  * @param sampleWeight for how many each counts, which bounds the work after a pause of hours
  * @param pause the pause since the previous look
  */
 record Look(
     long now,
+    long samplesBefore,
     int samples,
     long sampleWeight,
     long resolution,
     @Nullable Pause pause,
     Iterable<Pause> recentPauses) {
+
+  long samplesAfter() {
+    return samplesBefore + samples * sampleWeight;
+  }
 
   /** Returns the instant of a sample, counting back from now. */
   long sampleInstant(int index) {

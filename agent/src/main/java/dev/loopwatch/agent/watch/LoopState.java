@@ -244,6 +244,10 @@ public final class LoopState {
     return ending;
   }
 
+  AtomicLong ledger() {
+    return ledger;
+  }
+
   long activeNanos(long now) {
     long word = ledger.getAcquire();
     return word >= 0 ? word : now - ~word;

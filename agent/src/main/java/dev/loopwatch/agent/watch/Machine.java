@@ -1,6 +1,8 @@
 package dev.loopwatch.agent.watch;
 
 import dev.loopwatch.agent.inspect.Clocks;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.time.Instant;
 
 /**
@@ -18,6 +20,12 @@ interface Machine {
 
   long gcPauses();
 
+  /**
+   * Tells cheaply whether there was a collection since {@link #gcPauses} was last read. It misses
+   * the brief pauses of a concurrent cycle.
+   */
+  boolean hasCollected();
+
   long throttled();
 
   /** Returns the real clocks. The watchdog's thread must call it. */
@@ -25,6 +33,8 @@ interface Machine {
     Clocks clocks = new Clocks();
     int ownTid = Clocks.currentTid();
     return new Machine() {
+      private Reference<Object> garbage = new WeakReference<>(new Object());
+
       @Override
       public Instant wallClock() {
         return Instant.now();
@@ -47,7 +57,14 @@ interface Machine {
 
       @Override
       public long gcPauses() {
-        return clocks.gcPauses();
+        long nanos = clocks.gcPauses();
+        garbage = new WeakReference<>(new Object());
+        return nanos;
+      }
+
+      @Override
+      public boolean hasCollected() {
+        return garbage.refersTo(null);
       }
 
       @Override

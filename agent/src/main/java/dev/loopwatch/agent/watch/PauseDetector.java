@@ -40,11 +40,16 @@ final class PauseDetector {
    * @param stillness how long, at most, every loop stood still between two instants
    */
   @Nullable Pause check(long previous, long due, long now, LongBinaryOperator stillness) {
+    boolean closely =
+        now - previous - step >= NOTABLY_LATE_NANOS || now - baselineAt >= BASELINE_NANOS;
+    if (!closely && !machine.hasCollected()) {
+      return null;
+    }
     long gcBefore = gcPauses;
     gcPauses = machine.gcPauses();
     long gc = Math.min(Math.max(0, Machine.growth(gcBefore, gcPauses)), now - previous);
     long other = 0;
-    if (now - previous - step >= NOTABLY_LATE_NANOS || now - baselineAt >= BASELINE_NANOS) {
+    if (closely) {
       long stopped = now - due - takeBaseline(now);
       if (stopped - gc >= step) {
         other = Math.min(stopped, stillness.applyAsLong(due, now)) - gc;

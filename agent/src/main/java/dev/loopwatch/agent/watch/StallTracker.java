@@ -49,6 +49,10 @@ final class StallTracker {
     this.events = events;
   }
 
+  boolean hasOpen() {
+    return open != null;
+  }
+
   /** Takes an episode that was a stall and is over. */
   void ended(Episode episode) {
     Stretch stretch = episode.stretch();

@@ -34,7 +34,10 @@ final class Watchdog {
   private List<Stall> finishedStalls = new ArrayList<>();
   private List<LoopState> known = List.of();
 
+  private IdleLoops idle = new IdleLoops(watched);
+
   private long previousLook;
+  private long samplesSoFar;
   private long nextSample;
   private long intervalStart;
   private long nextInterval;
@@ -66,13 +69,16 @@ final class Watchdog {
 
   /** Takes one look. The watchdog meant to be awake at {@code due}. */
   void look(long due, long now) {
-    lookAtLoops(due, now);
+    // Alerts pass over an interval that began in the warm-up, so that one must end with it.
+    boolean closing =
+        now >= nextInterval
+            || (intervalStart < settings.warmupEnd() && now >= settings.warmupEnd());
+    lookAtLoops(due, now, closing);
     sampler.sample(episodes, now);
     if (now >= nextInterval) {
       nextInterval += ((now - nextInterval) / settings.interval() + 1) * settings.interval();
-      closeInterval(now);
-    } else if (intervalStart < settings.warmupEnd() && now >= settings.warmupEnd()) {
-      // Alerts pass over an interval that began in the warm-up, so that one must end with it.
+    }
+    if (closing) {
       closeInterval(now);
     }
   }
@@ -91,14 +97,14 @@ final class Watchdog {
 
   /** Takes a last look, and writes what is still open. */
   void stop(long now) {
-    lookAtLoops(now, now);
+    lookAtLoops(now, now, true);
     for (WatchedLoop loop : watched) {
       loop.end(Stage.CUT_SHORT);
     }
     closeInterval(now);
   }
 
-  private void lookAtLoops(long due, long now) {
+  private void lookAtLoops(long due, long now, boolean idleOnesToo) {
     addNewLoops();
     long previous = previousLook;
     previousLook = now;
@@ -109,21 +115,42 @@ final class Watchdog {
     if (pause != null && pause.nanos() >= settings.threshold() && !watched.isEmpty()) {
       emit(writer.ofProcess(pause));
     }
+    if (idleOnesToo || pause != null) {
+      idle.forget();
+    }
     Look look =
         new Look(
-            now, (int) (samples / weight), weight, settings.resolution(), pause, pauses.recent());
+            now,
+            samplesSoFar,
+            (int) (samples / weight),
+            weight,
+            settings.resolution(),
+            pause,
+            pauses.recent());
+    samplesSoFar = look.samplesAfter();
     episodes.clear();
-    for (WatchedLoop loop : watched) {
-      try {
-        loop.look(look);
-      } catch (RuntimeException failure) {
-        // One loop's trouble must not blind the watchdog to the others.
-        health.error("watchdog", failure);
+    for (int i = idle.nextToLookAt(0); i < watched.size(); i = idle.nextToLookAt(i + 1)) {
+      lookAt(i, look);
+    }
+  }
+
+  private void lookAt(int index, Look look) {
+    WatchedLoop loop = watched.get(index);
+    boolean foundIdle = false;
+    idle.beforeLook(index);
+    try {
+      foundIdle = loop.look(look);
+    } catch (RuntimeException failure) {
+      // One loop's trouble must not blind the watchdog to the others.
+      health.error("watchdog", failure);
+    } finally {
+      if (!foundIdle) {
+        idle.foundBusy(index);
       }
-      Episode episode = loop.episode();
-      if (episode != null) {
-        episodes.add(episode);
-      }
+    }
+    Episode episode = loop.episode();
+    if (episode != null) {
+      episodes.add(episode);
     }
   }
 
@@ -138,9 +165,13 @@ final class Watchdog {
   @SuppressWarnings("ReferenceEquality") // The list is replaced whenever it changes.
   private void addNewLoops() {
     List<LoopState> current = loops.all();
-    if (current == known) {
-      return;
+    if (current != known) {
+      follow(current);
     }
+  }
+
+  /** Removing loops replaces the list too, so this runs before any look at a changed list. */
+  private void follow(List<LoopState> current) {
     Set<LoopState> old = new HashSet<>();
     watched.forEach(loop -> old.add(loop.state()));
     for (LoopState loop : current) {
@@ -150,9 +181,11 @@ final class Watchdog {
                 loop,
                 settings,
                 machine,
-                new StallTracker(loop, settings.threshold(), writer, this::emit)));
+                new StallTracker(loop, settings.threshold(), writer, this::emit),
+                samplesSoFar));
       }
     }
+    idle = new IdleLoops(watched);
     known = current;
   }
 

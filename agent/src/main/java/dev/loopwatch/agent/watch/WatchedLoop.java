@@ -22,14 +22,17 @@ final class WatchedLoop {
   private final Backlog backlog;
   private final List<Span> finished = new ArrayList<>(0);
   private @Nullable Episode episode;
+  private long samplesSoFar;
   private boolean gone;
 
-  WatchedLoop(LoopState loop, Settings settings, Machine machine, StallTracker stalls) {
+  WatchedLoop(
+      LoopState loop, Settings settings, Machine machine, StallTracker stalls, long samplesSoFar) {
     this.loop = loop;
     this.settings = settings;
     this.step = settings.step();
     this.machine = machine;
     this.stalls = stalls;
+    this.samplesSoFar = samplesSoFar;
     this.meter = new LoopMeter(loop);
     this.backlog = new Backlog(loop);
   }
@@ -46,10 +49,16 @@ final class WatchedLoop {
     return episode;
   }
 
-  void look(Look look) {
+  /**
+   * Returns whether the loop is idle with nothing left to report. Looks may then pass it over while
+   * it stays in poll.
+   */
+  boolean look(Look look) {
     if (gone) {
-      return;
+      return false;
     }
+    meter.recordDelay(0, look.samplesBefore() - samplesSoFar);
+    samplesSoFar = look.samplesAfter();
     long now = look.now();
     long awaySince = loop.awaySince();
     finished.clear();
@@ -66,11 +75,12 @@ final class WatchedLoop {
     if (now - behindSince >= step
         && (!loop.thread().isAlive() || (episode != null && episode.isContradicted()))) {
       end(Stage.FINISHED);
-      return;
+      return false;
     }
     recordDelay(look, behindSince);
     follow(look, behindSince, awaySince, oldest);
     stalls.advance(episode, now);
+    return idle && look.pause() == null && episode == null && !stalls.hasOpen();
   }
 
   /** Returns how long, at most, this loop stood still between two instants. */

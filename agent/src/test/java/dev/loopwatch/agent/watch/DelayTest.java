@@ -34,6 +34,18 @@ class DelayTest {
             });
   }
 
+  @Test
+  void aLoopThatIdlesBetweenItsWorkLosesNoSample() {
+    for (int i = 0; i < 10; i++) {
+      rig.idle(233);
+      rig.callback(67, sleeping("block"));
+    }
+    rig.idle(1000);
+
+    assertThat(rig.intervals()).map(interval -> interval.delay().count()).containsOnly(100L);
+    assertThat(rig.finished()).hasSize(10);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "200, 1000, 10, 3.3",

@@ -47,6 +47,7 @@ final class Rig implements Machine {
   private long cpu;
   private long ownRunQueue;
   private long gc;
+  private long gcRead;
 
   Rig() {
     this(new Settings(50 * MS, 10 * MS, 1000 * MS, 0, List.of(), true));
@@ -198,7 +199,13 @@ final class Rig implements Machine {
 
   @Override
   public long gcPauses() {
+    gcRead = gc;
     return gc;
+  }
+
+  @Override
+  public boolean hasCollected() {
+    return gc != gcRead;
   }
 
   @Override

@@ -6,7 +6,7 @@ tests:
     interval: 1m
     input_series:
       - { series: 'loopwatch_eventloop_delay_p99_seconds{instance="ill"}', values: 0.4x15 }
-      - { series: 'loopwatch_eventloop_delay_p99_seconds{instance="well"}', values: 0.002x14 0.4 }
+      - { series: 'loopwatch_eventloop_delay_p99_seconds{instance="well"}', values: 0.002x13 0.4 0.4 }
       - { series: 'loopwatch_eventloop_delay_max_seconds{instance="ill"}', values: 0x14 6 }
       - { series: 'loopwatch_eventloop_delay_max_seconds{instance="well"}', values: 0.07x15 }
       - { series: 'loopwatch_eventloop_utilization{instance="ill"}', values: 0.95x15 }

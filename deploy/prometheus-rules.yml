@@ -5,8 +5,8 @@ groups:
     rules:
       - alert: LoopwatchDelayHigh
         expr: loopwatch_eventloop_delay_p99_seconds > 0.05
-        # Outlasts the short stalls of a JVM that has just started.
-        for: 1m
+        # One stall stays in the gauge for up to 64 s, and must not fire this by itself.
+        for: 90s
         labels:
           severity: warning
         annotations:

@@ -86,13 +86,13 @@ class PrometheusIT {
 
   @Test
   @Tag("wide")
-  void aDelayThatStaysHighForAMinuteReachesAlertmanager() throws Exception {
+  void aDelayThatStaysHighReachesAlertmanager() throws Exception {
     try (Monitoring monitoring = new Monitoring(directory, illPort, wellPort);
         RunningServer ill = shop(illPort, "console=off");
         RunningServer well = shop(wellPort, "console=off")) {
       monitoring.awaitReady();
       Patience.await()
-          .atMost(Patience.LIMIT.plusMinutes(1))
+          .atMost(Patience.LIMIT.plusSeconds(90))
           .pollInterval(Duration.ofSeconds(1))
           .until(
               () -> {

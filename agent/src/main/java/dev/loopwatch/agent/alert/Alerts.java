@@ -142,7 +142,7 @@ public final class Alerts {
       }
     }
     // A callback or job that a pause held up is recorded in the interval after it.
-    pauses.forgetBefore(clock - timing.windowMs() - timing.intervalMs() - timing.slackMs());
+    pauses.forgetBefore(clock - timing.memoryMs() - timing.intervalMs() - timing.slackMs());
     double absenceMs = Math.min(timing.windowMs(), MAX_ABSENCE_MS);
     loopWindows.values().removeIf(window -> window.age(stepMs, clock) >= absenceMs);
     poolWindows.values().removeIf(window -> window.age(stepMs, clock) >= absenceMs);

@@ -16,6 +16,8 @@ final class Messages {
   /** A kind of job is named if it held this share of a pool's threads. */
   private static final double NOTABLE = 0.2;
 
+  private static final int MAX_SUBJECT = 128;
+
   private final String service;
 
   Messages(String service) {
@@ -28,12 +30,12 @@ final class Messages {
     // Rounding must not make it read 50 ms > 50 ms.
     String comparison =
         shown.equals(most) ? exact(rule, value) + " > " + exact(rule, limit) : shown + " > " + most;
-    return line(rule, comparison + " on " + subject + reason);
+    return line(rule, comparison + " on " + shortened(subject) + reason);
   }
 
   String resolved(Rule rule, String subject, double value, double limit, double firedMs) {
     String back = "is back to " + amount(rule, value) + " (limit " + amount(rule, limit) + ")";
-    return line(rule, back + " on " + subject + ", after " + Text.millis(firedMs));
+    return line(rule, back + " on " + shortened(subject) + ", after " + Text.millis(firedMs));
   }
 
   static String reason(@Nullable Blame blame) {
@@ -62,6 +64,11 @@ final class Messages {
         kinds.isEmpty() ? "" : ", held mostly by " + String.join(" and ", kinds) + " jobs";
     String now = pool.busy() + " of " + pool.size() + " threads busy, " + pool.queued() + " queued";
     return held + " (" + now + ")";
+  }
+
+  /** The culprit comes after the name, and chats and the console cut or refuse long messages. */
+  private static String shortened(String subject) {
+    return subject.length() <= MAX_SUBJECT ? subject : subject.substring(0, MAX_SUBJECT) + "...";
   }
 
   private String line(Rule rule, String rest) {

@@ -6,6 +6,7 @@ import java.time.Duration;
 /** The options that time alerts, in milliseconds. */
 record Timing(
     double resolutionMs, double intervalMs, double windowMs, double forMs, double resolveMs) {
+  private static final int MAX_SLICES = 60;
 
   static Timing of(Options options) {
     return new Timing(
@@ -14,6 +15,16 @@ record Timing(
         millis(options.alertWindow()),
         millis(options.alertFor()),
         millis(options.alertResolve()));
+  }
+
+  /** A long window joins intervals into slices of this length, so that its size has a bound. */
+  double sliceMs() {
+    return windowMs / MAX_SLICES;
+  }
+
+  /** Returns for how long an interval can stay in a window, which drops whole slices only. */
+  double memoryMs() {
+    return sliceMs() > intervalMs - slackMs() ? windowMs + sliceMs() + intervalMs : windowMs;
   }
 
   /** Intervals are never exact, and five of 999 ms must not make a 5 s window wait for a sixth. */

@@ -16,9 +16,6 @@ import org.jspecify.annotations.Nullable;
  * otherwise the same hiccup would weigh five times as much in a loop's first second as later.
  */
 final class Window {
-  /** A long window joins intervals into slices, so that its size has a bound. */
-  private static final int MAX_SLICES = 60;
-
   private static final class Slice {
     double durationMs;
     double busyMs;
@@ -76,7 +73,7 @@ final class Window {
 
   /** Lets time pass if nothing was reported at {@code clock}. Returns for how long nothing was. */
   double age(double stepMs, double clock) {
-    stalls.forgetBefore(clock - timing.windowMs() + timing.slackMs());
+    stalls.forgetBefore(clock - timing.memoryMs() + timing.slackMs());
     if (reportedAt < clock) {
       pool = null;
       extend(stepMs);
@@ -156,7 +153,7 @@ final class Window {
   }
 
   private Slice extend(double durationMs) {
-    if (slices.isEmpty() || slices.getLast().durationMs >= timing.windowMs() / MAX_SLICES) {
+    if (slices.isEmpty() || slices.getLast().durationMs >= timing.sliceMs()) {
       slices.addLast(new Slice());
     }
     slices.getLast().durationMs += durationMs;

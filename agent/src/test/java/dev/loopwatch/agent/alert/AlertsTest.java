@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AlertsTest {
 
@@ -178,6 +180,22 @@ class AlertsTest {
     assertThat(only(fleet.during(60, () -> fleet.pool(Summary.EMPTY, 0, Map.of()))))
         .extracting(Alert::subject, Alert::firing)
         .containsExactly("process", false);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"1s", "59s", "1m", "2m", "5m", "1h"})
+  void aPauseIsRememberedForAsLongAsItsDelayIs(String window) {
+    Fleet fleet = new Fleet("alert.delay.p99=off,alert.delay.max=1s,alert.window=" + window, "io");
+    assertThat(only(fleet.pause(1500).judge()).subject()).isEqualTo("process");
+    assertThat(only(fleet.idle(3700)).subject()).isEqualTo("process");
+  }
+
+  @Test
+  void aLongNameLeavesRoomForTheCulprit() {
+    String loop = "x".repeat(5000);
+    Alert alert = only(new Fleet("", loop).block(loop, 450, 42).judge());
+    assertThat(alert.subject()).isEqualTo(loop);
+    assertThat(alert.message()).endsWith("Signup.java:42").hasSizeLessThan(250);
   }
 
   @Test

@@ -102,6 +102,10 @@
                   <pattern>java.util.logging.Logger</pattern>
                   <shadedPattern>dev.loopwatch.export.otel.LibraryLog</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>java.util.logging.Level</pattern>
+                  <shadedPattern>dev.loopwatch.export.otel.LibraryLevel</shadedPattern>
+                </relocation>
                 <!-- The next three make OkHttp's thread names start with loopwatch-. It takes most from its package. -->
                 <relocation>
                   <pattern>^okhttp3/</pattern>

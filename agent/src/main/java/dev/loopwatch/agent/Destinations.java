@@ -1,13 +1,14 @@
 package dev.loopwatch.agent;
 
 import dev.loopwatch.agent.options.Options;
+import dev.loopwatch.agent.options.OtelSettings;
+import dev.loopwatch.export.HttpTarget;
 import dev.loopwatch.export.Start;
 import dev.loopwatch.export.otel.OtlpExporter;
 import dev.loopwatch.export.otel.PrometheusExporter;
 import dev.loopwatch.export.recording.RecordingExporter;
 import dev.loopwatch.export.webhook.WebhookExporter;
 import java.net.InetSocketAddress;
-import java.net.URI;
 import java.nio.file.Path;
 
 /** Which exporters the options ask for, and when each starts. */
@@ -37,18 +38,28 @@ final class Destinations {
 
   /** These wait for a loop: JAVA_TOOL_OPTIONS also reaches JVMs that must not take the port. */
   void startNetwork() {
-    if (options.otlp()) {
-      outputs.add("otel", () -> new OtlpExporter(options.otelOptions(), outputs.health()));
+    OtelSettings otel = options.otel();
+    if (otel.exports()) {
+      outputs.add("otel", () -> new OtlpExporter(otel.options(), outputs.health()));
+    } else if (otel.isOverruled()) {
+      outputs
+          .health()
+          .tellOnce(
+              "otel disabled",
+              "otel: this JVM sets OTEL_SDK_DISABLED; to send, add the option otel.sdk.disabled=false");
     }
     InetSocketAddress address = options.prometheus();
     if (address != null) {
       outputs.add(
-          "prometheus",
-          () -> new PrometheusExporter(address, options.otelOptions(), outputs.health()));
+          "prometheus", () -> new PrometheusExporter(address, otel.options(), outputs.health()));
     }
-    URI url = options.webhook();
-    if (url != null) {
-      outputs.add("webhook", () -> new WebhookExporter(url, start.service(), outputs.health()));
+    HttpTarget hook = options.webhook();
+    if (hook != null) {
+      outputs.add(
+          "webhook",
+          () ->
+              new WebhookExporter(
+                  hook, options.webhookFormat(), start.service(), outputs.health()));
     }
   }
 }

@@ -71,7 +71,12 @@ enum Option {
   ALERT_WINDOW(Syntax.DURATION, "5s", "10ms", "1h", "The trailing time that rules are judged on."),
   ALERT_FOR(Syntax.DURATION, "0s", "0s", "24h", "How long a rule is broken before it fires."),
   ALERT_RESOLVE(Syntax.DURATION, "10s", "0s", "24h", "How long a rule is kept before it resolves."),
-  WEBHOOK(Syntax.URL, "off", "Where alerts are posted.");
+  WEBHOOK(Syntax.URL, "off", "Where alerts are posted."),
+  WEBHOOK_FORMAT(
+      Syntax.FORMAT,
+      "record",
+      "Post the alert's record with a text field, or that field alone, as Mattermost and Google"
+          + " Chat need.");
 
   final String key = name().toLowerCase(Locale.ROOT).replace('_', '.');
   final Syntax syntax;

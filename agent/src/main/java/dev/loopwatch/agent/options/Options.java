@@ -1,8 +1,9 @@
 package dev.loopwatch.agent.options;
 
+import dev.loopwatch.export.HttpTarget;
 import dev.loopwatch.export.Text;
+import dev.loopwatch.export.webhook.Format;
 import java.net.InetSocketAddress;
-import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,24 +26,22 @@ public final class Options {
 
   private final Map<String, String> masked = new LinkedHashMap<>();
   private final List<String> problems;
-  private final Map<String, String> otelOptions;
-  private final boolean otlp;
+  private final OtelSettings otel;
 
   private Options(Sources sources, String home, Path workingDirectory) {
     problems = new ArrayList<>(sources.problems);
-    otelOptions = Collections.unmodifiableMap(sources.otel);
     for (Option option : Option.values()) {
       Pair pair = sources.given.get(option);
       if (pair == null || !trySet(option, pair, home, workingDirectory)) {
         set(option, option.fallback, option.read(option.fallback));
       }
     }
-    String otelService = otelService(sources);
+    otel = new OtelSettings(sources, (Boolean) values.get(Option.OTEL), workingDirectory);
+    String otelService = otel.service();
     if (service() == null && otelService != null) {
       set(Option.SERVICE, otelService, otelService);
     }
-    otlp = wantsOtlp(sources) && !Boolean.parseBoolean(sources.otelSetting("otel.sdk.disabled"));
-    for (Map.Entry<String, String> option : otelOptions.entrySet()) {
+    for (Map.Entry<String, String> option : otel.options().entrySet()) {
       masked.put(option.getKey(), Secrets.maskOtel(option.getKey(), option.getValue()));
     }
   }
@@ -167,14 +166,8 @@ public final class Options {
     return (int) whole(Option.RECORD_KEEP);
   }
 
-  /** Returns whether to export over OTLP, with {@code auto} and a disabled SDK accounted for. */
-  public boolean otlp() {
-    return otlp;
-  }
-
-  /** Returns the {@code otel.*} options, secrets included. */
-  public Map<String, String> otelOptions() {
-    return otelOptions;
+  public OtelSettings otel() {
+    return otel;
   }
 
   /** Returns the address to serve metrics on, unresolved. */
@@ -182,8 +175,12 @@ public final class Options {
     return (InetSocketAddress) values.get(Option.PROMETHEUS);
   }
 
-  public @Nullable URI webhook() {
-    return (URI) values.get(Option.WEBHOOK);
+  public @Nullable HttpTarget webhook() {
+    return (HttpTarget) values.get(Option.WEBHOOK);
+  }
+
+  public Format webhookFormat() {
+    return (Format) required(Option.WEBHOOK_FORMAT);
   }
 
   /**
@@ -233,34 +230,11 @@ public final class Options {
     if (value != null) {
       values.put(option, value);
     }
-    if (value instanceof URI) {
+    if (value instanceof HttpTarget) {
       masked.put(option.key, Secrets.maskUrl(text));
     } else if (!text.isEmpty()) {
       masked.put(option.key, value instanceof Path ? value.toString() : text);
     }
-  }
-
-  private boolean wantsOtlp(Sources sources) {
-    if (values.get(Option.OTEL) instanceof Boolean wanted) {
-      return wanted;
-    }
-    return sources.otelSetting("otel.exporter.otlp.endpoint") != null
-        || sources.otelSetting("otel.exporter.otlp.metrics.endpoint") != null
-        || sources.otelSetting("otel.exporter.otlp.logs.endpoint") != null;
-  }
-
-  /** Returns the name that OpenTelemetry's settings give the service, so that both agree. */
-  private static @Nullable String otelService(Sources sources) {
-    String name = sources.otelSetting("otel.service.name");
-    String attributes = sources.otelSetting("otel.resource.attributes");
-    if (name == null && attributes != null) {
-      for (Pair attribute : Pair.split(attributes)) {
-        if (attribute.name().equals("service.name") && !"".equals(attribute.value())) {
-          name = attribute.value();
-        }
-      }
-    }
-    return name;
   }
 
   private Duration duration(Option option) {

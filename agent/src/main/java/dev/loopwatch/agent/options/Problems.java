@@ -87,7 +87,7 @@ final class Problems {
   }
 
   /** Counts the insertions, deletions, changes and swaps of neighbours between two words. */
-  private static int edits(String from, String to) {
+  static int edits(String from, String to) {
     int[][] cost = new int[from.length() + 1][to.length() + 1];
     for (int i = 0; i <= from.length(); i++) {
       for (int j = 0; j <= to.length(); j++) {

@@ -1,6 +1,7 @@
 package dev.loopwatch.agent.options;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -33,23 +34,20 @@ final class Sources {
 
   /** Returns an OpenTelemetry setting from where its SDK would take it, or null if it is unset. */
   @Nullable String otelSetting(String key) {
-    String value = null;
-    for (Map.Entry<String, String> option : otel.entrySet()) {
-      if (keyOf(option.getKey()).equals(key)) {
-        value = option.getValue();
+    for (String value :
+        Arrays.asList(otel.get(key), properties.get(key), environment.get(variableOf(key)))) {
+      if (value != null && !value.isBlank()) {
+        return Pair.unquote(value);
       }
     }
-    if (value == null) {
-      value = properties.getOrDefault(key, environment.get(variableOf(key)));
-    }
-    return value == null || value.isBlank() ? null : value.strip();
+    return null;
   }
 
   private void readEnvironment() {
     for (Map.Entry<String, String> variable : startingWith(VARIABLE, environment).entrySet()) {
       String key = keyOf(variable.getKey());
       Pair pair = new Pair(variable.getKey(), Pair.unquote(variable.getValue()));
-      if (!variable.getValue().isBlank() && !take(key, key, pair)) {
+      if (!variable.getValue().isBlank() && !take(key, pair)) {
         // Scripts have their own LOOPWATCH_JAR, and Kubernetes sets LOOPWATCH_PORT and the like.
         Option nearest = Problems.nearest(key);
         if (Problems.isNear(key, nearest)) {
@@ -68,8 +66,7 @@ final class Sources {
       // The JVM reads -Dloopwatch.record= like -Dloopwatch.record, and only a switch means on by
       // it.
       boolean bare = option != null && option.syntax == Syntax.SWITCH;
-      if ((value != null || bare)
-          && !take(key, name.substring(PROPERTY.length()), new Pair(name, value))) {
+      if ((value != null || bare) && !take(key, new Pair(name, value))) {
         problems.add(Problems.unknown(name, PROPERTY + Problems.nearest(key).key));
       }
     }
@@ -84,7 +81,7 @@ final class Sources {
       }
       for (Pair pair : Pair.split(argument)) {
         String key = keyOf(pair.name());
-        if (take(key, withoutPrefix(pair.name()), pair)) {
+        if (take(key, pair)) {
           previous = key;
         } else {
           problems.add(Problems.unknown(pair, key, previous));
@@ -94,13 +91,18 @@ final class Sources {
   }
 
   /** Keeps a pair over any earlier one for the same option. Returns false if there is no such. */
-  private boolean take(String key, String otelKey, Pair pair) {
+  private boolean take(String key, Pair pair) {
     Option option = Option.named(key);
     String value = pair.value();
     if (option != null) {
       given.put(option, pair);
     } else if (key.startsWith(OTEL) && isWord(key)) {
-      otel.put(otelKey, value == null ? "true" : value);
+      String meant = OtelNames.meantBy(key);
+      if (meant == null) {
+        otel.put(key, value == null ? "true" : value);
+      } else {
+        problems.add(Problems.unknown(pair.name(), meant));
+      }
     } else {
       return false;
     }

@@ -1,7 +1,8 @@
 package dev.loopwatch.agent.options;
 
+import dev.loopwatch.export.HttpTarget;
+import dev.loopwatch.export.webhook.Format;
 import java.net.InetSocketAddress;
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,15 +26,14 @@ enum Syntax {
   GLOBS("globs joined by +"),
   FILE("a file, on or off"),
   ADDRESS("PORT, HOST:PORT, on or off"),
-  URL("an http or https URL, or off");
+  URL("an http or https URL, or off"),
+  FORMAT("record or text");
 
   static final int MAX_NAME = 255;
   static final String USUAL_FILE = "loopwatch-%p.jsonl";
 
   /** The port that OpenTelemetry's Prometheus exporters use. */
   static final int USUAL_PORT = 9464;
-
-  private static final int MAX_PORT = 65_535;
 
   final String description;
 
@@ -61,7 +61,8 @@ enum Syntax {
       case GLOBS -> items(text);
       case FILE -> text.isEmpty() || isOff(word) ? null : Path.of(isOn(word) ? USUAL_FILE : text);
       case ADDRESS -> text.isEmpty() || isOff(word) ? null : address(text);
-      case URL -> text.isEmpty() || isOff(word) ? null : url(text);
+      case URL -> text.isEmpty() || isOff(word) ? null : HttpTarget.parse(text);
+      case FORMAT -> Format.valueOf(text.toUpperCase(Locale.ROOT));
     };
   }
 
@@ -197,14 +198,6 @@ enum Syntax {
     }
     int port = isOn(text) ? USUAL_PORT : Integer.parseInt(text.substring(colon + 1));
     return InetSocketAddress.createUnresolved(host.isEmpty() ? "127.0.0.1" : host, port);
-  }
-
-  private static URI url(String text) {
-    URI url = URI.create(text);
-    require("http".equalsIgnoreCase(url.getScheme()) || "https".equalsIgnoreCase(url.getScheme()));
-    // Not getHost, which is null for the names with an underscore that containers often have.
-    require(url.getRawAuthority() != null && url.getPort() <= MAX_PORT);
-    return url;
   }
 
   private static boolean hasNoneOf(String text, String characters) {

@@ -3,9 +3,9 @@ package dev.loopwatch.agent.options;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.loopwatch.export.HttpTarget;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -49,7 +49,7 @@ class OptionsTest {
     assertThat(options.record()).isNull();
     assertThat(options.recordMax()).isEqualTo(100_000_000);
     assertThat(options.recordKeep()).isEqualTo(5);
-    assertThat(options.otlp()).isFalse();
+    assertThat(options.otel().exports()).isFalse();
     assertThat(options.prometheus()).isNull();
     assertThat(options.webhook()).isNull();
     assertThat(options.alertLimit("delay.p99")).isEqualTo(50);
@@ -95,7 +95,7 @@ class OptionsTest {
     assertThat(List.of("console=off", "console=FALSE", "console=no", "console=0"))
         .noneMatch(argument -> valid(argument).console());
     assertThat(List.of("otel", "otel=on", "otel=True", "otel=yes"))
-        .allMatch(argument -> valid(argument).otlp());
+        .allMatch(argument -> valid(argument).otel().exports());
     assertThat(valid("record").record()).isEqualTo(HERE.resolve("loopwatch-%p.jsonl"));
     assertThat(valid("stacks=Safe").stacks()).isEqualTo(Stacks.SAFE);
     assertThat(valid("stacks=false").stacks()).isEqualTo(Stacks.OFF);
@@ -134,7 +134,7 @@ class OptionsTest {
     assertThat(valid("service=a\\,b\\c\\").service()).isEqualTo("a,b\\c\\");
     assertThat(valid("service=\"a,b\",console=off").service()).isEqualTo("a,b");
     assertThat(valid("service=bob's,record=al's").service()).isEqualTo("bob's");
-    assertThat(valid("otel.exporter.otlp.headers=a=1\\,b=2").otelOptions())
+    assertThat(valid("otel.exporter.otlp.headers=a=1\\,b=2").otel().options())
         .isEqualTo(Map.of("otel.exporter.otlp.headers", "a=1,b=2"));
   }
 
@@ -171,17 +171,19 @@ class OptionsTest {
   @Test
   void otlpIsOnWhenAnEndpointIsSetAndTheSdkIsNotDisabled() {
     Map<String, String> endpoint = Map.of("OTEL_EXPORTER_OTLP_ENDPOINT", "http://c:4318");
-    assertThat(withEnvironment("", endpoint).otlp()).isTrue();
-    assertThat(withEnvironment("otel=off", endpoint).otlp()).isFalse();
-    assertThat(withEnvironment("otel.sdk.disabled=true", endpoint).otlp()).isFalse();
-    assertThat(withEnvironment("", Map.of("OTEL_EXPORTER_OTLP_ENDPOINT", " ")).otlp()).isFalse();
-    assertThat(valid("otel.exporter.otlp.metrics.endpoint=http://c").otlp()).isTrue();
-    assertThat(valid("otel.exporter.otlp.traces.endpoint=http://c").otlp()).isFalse();
+    assertThat(withEnvironment("", endpoint).otel().exports()).isTrue();
+    assertThat(withEnvironment("otel=off", endpoint).otel().exports()).isFalse();
+    assertThat(withEnvironment("otel.sdk.disabled=true", endpoint).otel().exports()).isFalse();
+    assertThat(withEnvironment("", Map.of("OTEL_EXPORTER_OTLP_ENDPOINT", " ")).otel().exports())
+        .isFalse();
+    assertThat(valid("otel.exporter.otlp.metrics.endpoint=http://c").otel().exports()).isTrue();
+    assertThat(valid("otel.exporter.otlp.traces.endpoint=http://c").otel().exports()).isFalse();
     Map<String, String> disabled = Map.of("OTEL_SDK_DISABLED", "TRUE");
-    assertThat(withEnvironment("otel=on", disabled).otlp()).isFalse();
-    assertThat(withEnvironment("otel=on,otel.sdk.disabled=false", disabled).otlp()).isTrue();
+    assertThat(withEnvironment("otel=on", disabled).otel().exports()).isFalse();
+    assertThat(withEnvironment("otel=on,otel.sdk.disabled=false", disabled).otel().exports())
+        .isTrue();
     Map<String, String> property = Map.of("otel.exporter.otlp.endpoint", "http://c");
-    assertThat(Options.parse(List.of(), property, Map.of(), HERE).otlp()).isTrue();
+    assertThat(Options.parse(List.of(), property, Map.of(), HERE).otel().exports()).isTrue();
   }
 
   @Test
@@ -191,6 +193,45 @@ class OptionsTest {
     assertThat(withEnvironment("service=mine", both).service()).isEqualTo("mine");
     assertThat(withEnvironment("", both).service()).isEqualTo("cart");
     assertThat(valid("otel.resource.attributes=a=b\\,service.name=pay").service()).isEqualTo("pay");
+    assertThat(valid("otel.resource.attributes=service.name=c++%20pay").service())
+        .isEqualTo("c++ pay");
+  }
+
+  @Test
+  void anEndpointOptionThatTheJvmsOwnSettingsOverruleIsNoticed() {
+    Map<String, String> disabled = Map.of("OTEL_SDK_DISABLED", "true");
+    String endpoint = "otel.exporter.otlp.endpoint=http://c";
+    assertThat(withEnvironment(endpoint, disabled).otel().isOverruled()).isTrue();
+    assertThat(withEnvironment("otel=on", disabled).otel().isOverruled()).isFalse();
+    assertThat(valid(endpoint, "otel.sdk.disabled=true").otel().isOverruled()).isFalse();
+  }
+
+  @Test
+  void otelOptionsHaveOneSpellingAndTheirFilesAreResolved() {
+    Options options =
+        valid(
+            "otel.exporter.otlp.certificate=old.pem,OTEL_EXPORTER_OTLP_CERTIFICATE=ca.pem",
+            "otel.exporter.otlp.logs.client.key=/etc/key.pem");
+    assertThat(options.otel().options())
+        .isEqualTo(
+            Map.of(
+                "otel.exporter.otlp.certificate", "/srv/app/ca.pem",
+                "otel.exporter.otlp.logs.client.key", "/etc/key.pem"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "otel.traces.exporter",
+        "otel.exporter.otlp.traces.endpoint",
+        "otel.exporter.otlp.insecure",
+        "otel.metric.export.timeout",
+        "otel.blrp.schedule.delay",
+        "otel.exporter.prometheus.port",
+        "otel.javaagent.enabled"
+      })
+  void otherSettingsOfAnSdkPass(String name) {
+    assertThat(valid(name + "=1").otel().options()).containsKey(name);
   }
 
   @ParameterizedTest
@@ -199,7 +240,11 @@ class OptionsTest {
     "recrod=x,record",
     "alert.delay.p95=1s,alert.delay.p99",
     "delay.max=1s,alert.delay.max",
-    "prom=1,prometheus"
+    "prom=1,prometheus",
+    "otel.endpoint=http://c,otel.exporter.otlp.endpoint",
+    "otel.exporter.oltp.protocol=grpc,otel.exporter.otlp.protocol",
+    "otel.metrics.export.interval=1s,otel.metric.export.interval",
+    "otel.exporter.otlp.temporality.preference=delta,otel.exporter.otlp.metrics.temporality.preference"
   })
   void anUnknownOptionIsNamedWithTheNearestValidOne(String argument, String nearest) {
     String name = argument.substring(0, argument.indexOf('='));
@@ -231,7 +276,9 @@ class OptionsTest {
         "app=com.a;com.b",
         "stacks=all",
         "webhook=ftp://host/x",
-        "webhook=host/x"
+        "webhook=host/x",
+        "webhook=http://bob:p/w@host",
+        "webhook.format=xml"
       })
   void aBadValueIsNamedAndTheDefaultIsUsed(String argument) {
     Options options = parse(argument);
@@ -304,7 +351,8 @@ class OptionsTest {
   void maskingKeepsTheHostAndLeavesTheValueInUseWhole() {
     Options options = valid("webhook=https://bob:pw@alert_hub:8443/hook?k=v");
     assertThat(options.masked()).containsEntry("webhook", "https://***@alert_hub:8443/***");
-    assertThat(options.webhook()).isEqualTo(URI.create("https://bob:pw@alert_hub:8443/hook?k=v"));
+    assertThat(options.webhook())
+        .isEqualTo(HttpTarget.parse("https://bob:pw@alert_hub:8443/hook?k=v"));
   }
 
   @Test

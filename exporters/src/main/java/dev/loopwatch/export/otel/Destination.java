@@ -1,14 +1,18 @@
 package dev.loopwatch.export.otel;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loopwatch.export.HttpTarget;
 import io.opentelemetry.sdk.autoconfigure.spi.ConfigurationException;
+import java.io.File;
 import java.net.URI;
-import java.net.URISyntaxException;
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
-import java.util.Base64;
+import java.net.URLEncoder;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,36 +21,36 @@ import org.jspecify.annotations.Nullable;
  *
  * @param signal {@code metrics} or {@code logs}
  * @param address scheme, host and port: the part of the endpoint that may be shown
- * @param credentials a header for the endpoint's user and password, which OkHttp would ignore
+ * @param settings what the SDK is to read, with the endpoint and headers in the form that it needs
  */
-record Destination(String signal, String address, Map<String, String> credentials) {
+record Destination(String signal, String address, OtelConfig settings) {
   private static final Pattern HEADER_NAME = Pattern.compile("[!-9;-~]+");
   private static final Pattern HEADER_VALUE = Pattern.compile("[\\t -~]*");
 
+  /**
+   * The Java SDK reads every plus as a space, and settings that were written for it rely on that.
+   */
+  private static final Pattern PLUS_AFTER_SCHEME = Pattern.compile("^(Basic|Bearer)\\+");
+
   /** Returns where {@code signal} goes, unless it is not to be sent. */
   static Optional<Destination> of(String signal, OtelConfig config) {
-    String endpoint = endpoint(signal, config);
     boolean onlyTheOther =
-        endpoint == null
+        endpoint(signal, config) == null
             && (endpoint("metrics", config) != null || endpoint("logs", config) != null);
-    if (isOff(signal, config) || onlyTheOther || config.getBoolean("otel.sdk.disabled", false)) {
+    if (isOff(signal, config) || onlyTheOther) {
       return Optional.empty();
     }
+    checkFiles(signal, config);
+    HttpTarget target = target(signal, config);
     Map<String, String> headers = headers(config.otlpName(signal, "headers"), config);
-    boolean grpc = "grpc".equals(config.getString(config.otlpName(signal, "protocol")));
-    if (endpoint == null) {
-      return Optional.of(
-          new Destination(signal, "http://localhost:" + (grpc ? 4317 : 4318), Map.of()));
+    if (target.authorization() != null) {
+      headers.putIfAbsent("Authorization", target.authorization());
     }
-    URI uri = parse(config.otlpName(signal, "endpoint"), endpoint, grpc);
-    // URI finds no host or user where the host has an underscore, as Compose services may.
-    String authority = uri.getRawAuthority();
-    int at = authority.lastIndexOf('@');
-    String address = uri.getScheme() + "://" + authority.substring(at + 1);
-    boolean basic =
-        at >= 0 && headers.keySet().stream().noneMatch("Authorization"::equalsIgnoreCase);
-    return Optional.of(
-        new Destination(signal, address, basic ? basicAuth(authority.substring(0, at)) : Map.of()));
+    OtelConfig settings =
+        config
+            .with(config.otlpName(signal, "endpoint"), target.url().toString())
+            .with(config.otlpName(signal, "headers"), escaped(headers));
+    return Optional.of(new Destination(signal, target.toString(), settings));
   }
 
   /** Any other exporter that is named there, such as {@code prometheus}, is the application's. */
@@ -58,55 +62,66 @@ record Destination(String signal, String address, Map<String, String> credential
     return config.getString(config.otlpName(signal, "endpoint"));
   }
 
-  private static URI parse(String name, String endpoint, boolean grpc) {
-    String malformed = name + " must be a URL that starts with http:// or https://";
-    URI uri;
+  private static HttpTarget target(String signal, OtelConfig config) {
+    String name = config.otlpName(signal, "endpoint");
+    boolean grpc = "grpc".equals(config.getString(config.otlpName(signal, "protocol")));
+    HttpTarget target;
     try {
-      uri = new URI(endpoint);
-    } catch (URISyntaxException quotesTheEndpoint) {
-      throw new ConfigurationException(malformed);
+      target = HttpTarget.parse(config.getString(name, "http://localhost:" + (grpc ? 4317 : 4318)));
+    } catch (IllegalArgumentException malformed) {
+      throw new ConfigurationException(name + " " + malformed.getMessage());
     }
-    if (uri.getRawAuthority() == null || !endpoint.matches("(?i)https?://.*")) {
-      throw new ConfigurationException(malformed);
-    }
-    if (!uri.getRawAuthority().matches("(.*@)?(\\[.+]|[^:@]+)(:\\d{1,5})?")
-        || uri.getPort() > 65535) {
-      throw new ConfigurationException(name + " has a malformed host or port");
-    }
-    if (uri.getRawQuery() != null || uri.getRawFragment() != null) {
+    URI url = target.url();
+    if (url.getRawQuery() != null || url.getRawFragment() != null) {
       throw new ConfigurationException(
           name + " must have no query or fragment; give keys in " + OtelConfig.OTLP + "headers");
     }
-    if (grpc && uri.getRawPath().length() > 1) {
+    if (grpc && url.getRawPath().length() > 1) {
       throw new ConfigurationException(name + " must have no path with grpc");
     }
-    return uri;
+    return target;
+  }
+
+  /** People put the key itself where its file's name belongs. */
+  private static void checkFiles(String signal, OtelConfig config) {
+    for (String setting : List.of("certificate", "client.certificate", "client.key")) {
+      String name = config.otlpName(signal, setting);
+      String file = config.getString(name);
+      if (file != null && !new File(file).canRead()) {
+        throw new ConfigurationException(name + " must name a PEM file that this JVM can read");
+      }
+    }
   }
 
   private static Map<String, String> headers(String name, OtelConfig config) {
-    Map<String, String> headers = config.getMap(name);
-    headers.forEach(
-        (key, value) -> {
-          if (!HEADER_NAME.matcher(key).matches() || !isHeaderValue(value)) {
-            throw new ConfigurationException(
-                name + " must be name=value pairs of printable ASCII, with % written as %25");
-          }
-        });
+    Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    config
+        .getMap(name)
+        .forEach(
+            (key, written) -> {
+              String value = headerValue(written);
+              if (value == null || !HEADER_NAME.matcher(key).matches()) {
+                throw new ConfigurationException(
+                    name + " must be name=value pairs of printable ASCII, with % written as %25");
+              }
+              headers.put(key, value);
+            });
     return headers;
   }
 
-  private static boolean isHeaderValue(String encoded) {
+  private static @Nullable String headerValue(String written) {
     try {
-      return HEADER_VALUE.matcher(URLDecoder.decode(encoded, StandardCharsets.UTF_8)).matches();
+      String value = HttpTarget.unescape(PLUS_AFTER_SCHEME.matcher(written).replaceFirst("$1 "));
+      return HEADER_VALUE.matcher(value).matches() ? value : null;
     } catch (IllegalArgumentException badEscape) {
-      return false;
+      return null;
     }
   }
 
-  private static Map<String, String> basicAuth(String userInfo) {
-    String plain = URLDecoder.decode(userInfo.replace("+", "%2B"), StandardCharsets.UTF_8);
-    byte[] pair = (plain.contains(":") ? plain : plain + ":").getBytes(StandardCharsets.UTF_8);
-    return Map.of("Authorization", "Basic " + Base64.getEncoder().encodeToString(pair));
+  private static String escaped(Map<String, String> headers) {
+    return headers.entrySet().stream()
+        .map(header -> header.getKey() + "=" + URLEncoder.encode(header.getValue(), UTF_8))
+        .collect(Collectors.joining(","));
   }
 
   @Override

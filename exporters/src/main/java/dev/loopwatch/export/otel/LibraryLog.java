@@ -1,8 +1,6 @@
 package dev.loopwatch.export.otel;
 
 import java.util.function.Supplier;
-import java.util.logging.Level;
-import java.util.logging.LogRecord;
 
 /**
  * Stands in for {@code java.util.logging}'s logger in every library inside loopwatch.jar: the
@@ -21,21 +19,19 @@ public final class LibraryLog {
     return SILENT;
   }
 
-  public boolean isLoggable(Level level) {
+  public boolean isLoggable(LibraryLevel level) {
     return false;
   }
 
-  public void log(Level level, String message) {}
+  public void log(LibraryLevel level, String message) {}
 
-  public void log(Level level, String message, Object parameter) {}
+  public void log(LibraryLevel level, String message, Object parameter) {}
 
-  public void log(Level level, String message, Object[] parameters) {}
+  public void log(LibraryLevel level, String message, Object[] parameters) {}
 
-  public void log(Level level, String message, Throwable failure) {}
+  public void log(LibraryLevel level, String message, Throwable failure) {}
 
-  public void log(Level level, Supplier<String> message) {}
-
-  public void log(LogRecord record) {}
+  public void log(LibraryLevel level, Supplier<String> message) {}
 
   public void fine(String message) {}
 

@@ -27,7 +27,7 @@ final class LogSignal implements Signal {
       Channel channel, OtelConfig config, Origin origin, ExecutorService threads, Health health) {
     this.channel = channel;
     this.health = health;
-    exporter = SdkExporters.logs(config, channel, threads);
+    exporter = SdkExporters.logs(channel, threads);
     events = new LogEvents(origin, config, this::enqueue);
   }
 

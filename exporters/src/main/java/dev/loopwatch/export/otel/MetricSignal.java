@@ -38,7 +38,7 @@ final class MetricSignal implements Signal {
       Clock clock) {
     this.channel = channel;
     this.clock = clock;
-    exporter = SdkExporters.metrics(config, channel, threads);
+    exporter = SdkExporters.metrics(channel, threads);
     deltas =
         exporter.getAggregationTemporality(InstrumentType.HISTOGRAM)
             == AggregationTemporality.DELTA;

@@ -22,8 +22,23 @@ import org.jspecify.annotations.Nullable;
 final class OtelConfig implements ConfigProperties {
   static final String OTLP = "otel.exporter.otlp.";
 
+  /** No shell removes the quotes in an env file. */
+  private static final Pattern QUOTED = Pattern.compile("^([\"'])(.+)\\1$");
+
   private static final Pattern DURATION =
       Pattern.compile("(\\d{1,12}(?:\\.\\d{1,9})?) *(ms|s|m|h|d|)", Pattern.CASE_INSENSITIVE);
+
+  /**
+   * The settings that take one of a few words, by how their names end. The specification has those
+   * read in any letter case, and any other word ignored with a warning; the SDK would send nothing.
+   */
+  private static final Map<String, List<String>> CHOICES =
+      Map.of(
+          "protocol", List.of("http/protobuf", "grpc"),
+          "compression", List.of("none", "gzip"),
+          "preference", List.of("cumulative", "delta", "lowmemory"),
+          "aggregation",
+              List.of("explicit_bucket_histogram", "base2_exponential_bucket_histogram"));
 
   private final Map<String, String> values = new HashMap<>();
   private final Health health;
@@ -42,17 +57,33 @@ final class OtelConfig implements ConfigProperties {
     return new OtelConfig(List.of(System.getenv(), properties, options), health);
   }
 
+  /** Returns a copy in which one setting differs. */
+  OtelConfig with(String name, String value) {
+    OtelConfig copy = new OtelConfig(List.of(values), health);
+    copy.values.put(name, value);
+    return copy;
+  }
+
   /** Returns the name under which an exporter's setting is in force for a signal, if it is set. */
   String otlpName(String signal, String setting) {
     String own = OTLP + signal + "." + setting;
-    return values.containsKey(own) ? own : OTLP + setting;
+    return getString(own) != null ? own : OTLP + setting;
   }
 
   @Override
   public @Nullable String getString(String name) {
     String key = normalize(name);
+    String value = values.get(key);
+    List<String> choices = CHOICES.get(key.substring(key.lastIndexOf('.') + 1));
+    if (value != null && choices != null) {
+      value = value.toLowerCase(Locale.ROOT);
+      if (!choices.contains(value)) {
+        ignore(key, String.join(" or ", choices));
+        value = null;
+      }
+    }
     // The specification's default, which the Java SDK alone does not follow.
-    return values.getOrDefault(key, key.equals(OTLP + "protocol") ? "http/protobuf" : null);
+    return value == null && key.equals(OTLP + "protocol") ? "http/protobuf" : value;
   }
 
   @Override
@@ -107,7 +138,7 @@ final class OtelConfig implements ConfigProperties {
     source.forEach(
         (name, value) -> {
           if (normalize(name).startsWith("otel.") && !value.isBlank()) {
-            stronger.put(normalize(name), value.strip());
+            stronger.put(normalize(name), QUOTED.matcher(value.strip()).replaceFirst("$2"));
           }
         });
     // An endpoint given at attach must also beat the environment's endpoint for one signal.
@@ -125,9 +156,13 @@ final class OtelConfig implements ConfigProperties {
     try {
       return text == null ? null : parser.apply(text);
     } catch (IllegalArgumentException malformed) {
-      health.tellOnce(name, "otel: ignoring " + name + ", which must be " + expected);
+      ignore(name, expected);
       return null;
     }
+  }
+
+  private void ignore(String name, String expected) {
+    health.tellOnce(name, "otel: ignoring " + name + ", which must be " + expected);
   }
 
   private static Duration duration(String text) {

@@ -102,7 +102,7 @@ public final class OtlpExporter implements Exporter {
           "otel",
           "not sending "
               + name
-              + ": the SDK refused the endpoint, compression or certificates ("
+              + ": the SDK refused the endpoint or the certificates ("
               + failure.getClass().getSimpleName()
               + ")");
     }

@@ -10,6 +10,7 @@ import java.net.Socket;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Accepts scrapes, each on a short-lived thread. No client can hold up another: a slow one is cut
@@ -74,32 +75,30 @@ final class ScrapeServer {
   }
 
   private void acceptAll() {
-    try {
-      while (!socket.isClosed()) {
+    while (!socket.isClosed()) {
+      try {
         acceptOne();
+      } catch (Throwable failure) {
+        if (!socket.isClosed()) {
+          // Descriptors, threads or memory have run out, which trying again at once would not mend.
+          health.error("prometheus", failure);
+          // A stray interrupt would make parking spin.
+          Thread.interrupted();
+          LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
+        }
       }
-    } catch (InterruptedException closing) {
-      // Only close interrupts this thread.
     }
   }
 
-  private void acceptOne() throws InterruptedException {
-    try {
-      Client client = new Client(socket.accept());
-      clients.add(client);
-      Client oldest = clients.peekFirst();
-      if (oldest != null && clients.size() > MAX_CLIENTS) {
-        oldest.drop();
-        oldest.thread.join();
-      }
-      client.thread.start();
-    } catch (IOException | OutOfMemoryError failure) {
-      if (!socket.isClosed()) {
-        // The process is out of descriptors or threads, which trying again at once would not mend.
-        health.error("prometheus", failure);
-        Thread.sleep(1000);
-      }
+  private void acceptOne() throws IOException, InterruptedException {
+    Client client = new Client(socket.accept());
+    clients.add(client);
+    Client oldest = clients.peekFirst();
+    if (oldest != null && clients.size() > MAX_CLIENTS) {
+      oldest.drop();
+      oldest.thread.join();
     }
+    client.thread.start();
   }
 
   private final class Client {

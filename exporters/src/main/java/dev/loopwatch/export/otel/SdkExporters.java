@@ -23,13 +23,13 @@ import org.jspecify.annotations.Nullable;
 final class SdkExporters {
   private SdkExporters() {}
 
-  static MetricExporter metrics(OtelConfig config, Channel channel, ExecutorService threads) {
+  static MetricExporter metrics(Channel channel, ExecutorService threads) {
+    OtelConfig config = channel.destination().settings();
     MetricExporter configured =
         provider(ConfigurableMetricExporterProvider.class, one -> one.getName().equals("otlp"))
             .createExporter(config);
     if (configured instanceof OtlpGrpcMetricExporter grpc) {
       return grpc.toBuilder()
-          .setHeaders(channel.destination()::credentials)
           .setMemoryMode(MemoryMode.IMMUTABLE_DATA)
           .setRetryPolicy(retries(config))
           .setComponentLoader(channel)
@@ -38,7 +38,6 @@ final class SdkExporters {
     }
     return ((OtlpHttpMetricExporter) configured)
         .toBuilder()
-            .setHeaders(channel.destination()::credentials)
             .setMemoryMode(MemoryMode.IMMUTABLE_DATA)
             .setRetryPolicy(retries(config))
             .setComponentLoader(channel)
@@ -46,13 +45,13 @@ final class SdkExporters {
             .build();
   }
 
-  static LogRecordExporter logs(OtelConfig config, Channel channel, ExecutorService threads) {
+  static LogRecordExporter logs(Channel channel, ExecutorService threads) {
+    OtelConfig config = channel.destination().settings();
     LogRecordExporter configured =
         provider(ConfigurableLogRecordExporterProvider.class, one -> one.getName().equals("otlp"))
             .createExporter(config);
     if (configured instanceof OtlpGrpcLogRecordExporter grpc) {
       return grpc.toBuilder()
-          .setHeaders(channel.destination()::credentials)
           .setMemoryMode(MemoryMode.IMMUTABLE_DATA)
           .setRetryPolicy(retries(config))
           .setComponentLoader(channel)
@@ -61,7 +60,6 @@ final class SdkExporters {
     }
     return ((OtlpHttpLogRecordExporter) configured)
         .toBuilder()
-            .setHeaders(channel.destination()::credentials)
             .setMemoryMode(MemoryMode.IMMUTABLE_DATA)
             .setRetryPolicy(retries(config))
             .setComponentLoader(channel)

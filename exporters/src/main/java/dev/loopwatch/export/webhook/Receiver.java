@@ -1,17 +1,13 @@
 package dev.loopwatch.export.webhook;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.loopwatch.export.HttpTarget;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.HttpRetryException;
 import java.net.HttpURLConnection;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
-import java.net.URI;
-import java.net.URLDecoder;
 import java.time.Duration;
-import java.util.Base64;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
@@ -33,24 +29,18 @@ final class Receiver {
 
   private record Call(HttpURLConnection connection, long deadline) {}
 
-  private final URI url;
+  private final HttpTarget target;
   private final Duration timeout;
-  private final String host;
-  private final @Nullable String authorization;
   private volatile @Nullable Call call;
 
-  Receiver(URI url, Duration timeout) {
-    this.url = url;
+  Receiver(HttpTarget target, Duration timeout) {
+    this.target = target;
     this.timeout = timeout;
-    String authority = url.getRawAuthority();
-    int at = authority.lastIndexOf('@');
-    host = authority.substring(at + 1);
-    authorization = at < 0 ? null : basic(authority.substring(0, at));
   }
 
   Answer post(byte[] json) {
     try {
-      HttpURLConnection connection = (HttpURLConnection) url.toURL().openConnection();
+      HttpURLConnection connection = (HttpURLConnection) target.url().toURL().openConnection();
       call = new Call(connection, System.nanoTime() + timeout.toNanos());
       try {
         send(connection, json);
@@ -68,7 +58,7 @@ final class Receiver {
               || failure instanceof SocketTimeoutException
               || failure instanceof SSLException;
       String reason = harmless ? failure.getMessage() : failure.getClass().getSimpleName();
-      return new Answer("no answer from " + host + " (" + reason + ")", true, Duration.ZERO);
+      return new Answer("no answer from " + target + " (" + reason + ")", true, Duration.ZERO);
     }
   }
 
@@ -97,8 +87,8 @@ final class Receiver {
     connection.setRequestProperty("Accept", "*/*");
     connection.setRequestProperty("User-Agent", "loopwatch");
     connection.setRequestProperty("Connection", "close");
-    if (authorization != null) {
-      connection.setRequestProperty("Authorization", authorization);
+    if (target.authorization() != null) {
+      connection.setRequestProperty("Authorization", target.authorization());
     }
     // Streaming also keeps the JDK from posting again by itself, or asking the application's
     // Authenticator.
@@ -110,7 +100,7 @@ final class Receiver {
   }
 
   private Answer answer(int status, Duration retryAfter) {
-    String failure = status / 100 == 2 ? null : host + " answered with status " + status;
+    String failure = status / 100 == 2 ? null : target + " answered with status " + status;
     return new Answer(failure, status == 408 || status == 429 || status >= 500, retryAfter);
   }
 
@@ -122,12 +112,5 @@ final class Receiver {
     }
     long now = System.currentTimeMillis();
     return Duration.ofMillis(Math.max(0, connection.getHeaderFieldDate("Retry-After", now) - now));
-  }
-
-  private static String basic(String rawUserInfo) {
-    // URLDecoder is meant for forms, where a plus is a space.
-    String userInfo = URLDecoder.decode(rawUserInfo.replace("+", "%2B"), UTF_8);
-    String credentials = userInfo.contains(":") ? userInfo : userInfo + ":";
-    return "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8));
   }
 }

@@ -7,11 +7,11 @@ import dev.loopwatch.export.Alert;
 import dev.loopwatch.export.Event;
 import dev.loopwatch.export.Exporter;
 import dev.loopwatch.export.Health;
+import dev.loopwatch.export.HttpTarget;
 import dev.loopwatch.export.Start;
 import dev.loopwatch.export.Text;
 import dev.loopwatch.export.Threads;
 import dev.loopwatch.export.json.EventJson;
-import java.net.URI;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -39,6 +39,7 @@ public final class WebhookExporter implements Exporter {
   private static final byte[] END = {};
 
   private final Receiver receiver;
+  private final Format format;
   private final String service;
   private final Health health;
   private final Duration firstBackoff;
@@ -47,12 +48,19 @@ public final class WebhookExporter implements Exporter {
   private @Nullable Thread sender;
   private @Nullable Start start;
 
-  public WebhookExporter(URI url, String service, Health health) {
-    this(url, service, health, Duration.ofSeconds(5), Duration.ofSeconds(1));
+  public WebhookExporter(HttpTarget target, Format format, String service, Health health) {
+    this(target, format, service, health, Duration.ofSeconds(5), Duration.ofSeconds(1));
   }
 
-  WebhookExporter(URI url, String service, Health health, Duration timeout, Duration firstBackoff) {
-    this.receiver = new Receiver(url, timeout);
+  WebhookExporter(
+      HttpTarget target,
+      Format format,
+      String service,
+      Health health,
+      Duration timeout,
+      Duration firstBackoff) {
+    this.receiver = new Receiver(target, timeout);
+    this.format = format;
     this.service = service;
     this.health = health;
     this.firstBackoff = firstBackoff;
@@ -110,19 +118,25 @@ public final class WebhookExporter implements Exporter {
       text += " (" + start.host() + ", pid " + start.pid() + ")";
     }
     body.put("text", forChat(text)).put("mrkdwn", false);
+    if (format == Format.TEXT) {
+      body.retain("text");
+    }
     return EventJson.toLine(body).getBytes(UTF_8);
   }
 
   /**
    * Keeps names from the application from mentioning or linking: Slack reads {@code <!channel>},
-   * and its look-alikes read {@code @all} unless a zero-width space splits it.
+   * and its look-alikes read {@code @all} and Markdown's links unless a zero-width space splits
+   * them.
    */
   private static String forChat(String text) {
     return Text.printable(text)
         .replace("&", "&amp;")
         .replace("<", "&lt;")
         .replace(">", "&gt;")
-        .replace("@", "@\u200B");
+        .replace("@", "@\u200B")
+        .replace("](", "]\u200B(")
+        .replace("://", ":\u200B//");
   }
 
   private void sendAll() {
@@ -135,6 +149,8 @@ public final class WebhookExporter implements Exporter {
         send(json);
       } catch (InterruptedException notOurs) {
         // Only close ends this thread, and some applications interrupt every thread they find.
+      } catch (Throwable failure) {
+        health.error(PART, failure);
       }
     }
   }
@@ -142,14 +158,14 @@ public final class WebhookExporter implements Exporter {
   private void send(byte[] json) throws InterruptedException {
     boolean sent = false;
     try {
-      for (int attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+      for (int attempt = 1; ; attempt++) {
         Receiver.Answer answer = receiver.post(json);
         if (answer.failure() == null) {
           sent = true;
           return;
         }
         health.error(PART, answer.failure());
-        if (!answer.retryable() || closing.getCount() == 0) {
+        if (!answer.retryable() || attempt == MAX_ATTEMPTS || closing.getCount() == 0) {
           return;
         }
         // Closing cuts the wait short for one last try, unless the receiver asked for the wait.

@@ -137,11 +137,13 @@ class OtlpExporterTest {
   @Test
   void stallsAndAlertsAreLogEventsAndClosingFlushesThem() throws Exception {
     start();
+    // Closing has a deadline, which loading the SDK's classes on a busy machine can use up.
+    nextExport();
     exporter.export(Samples.stall("1", "io-\"1\"\n", false));
     exporter.export(Samples.alert());
     close();
 
-    assertThat(receiver.metrics).hasSize(1);
+    assertThat(receiver.metrics).hasSize(2);
     assertThat(receiver.logs)
         .extracting(LogRecord::getEventName)
         .containsExactly("loopwatch.stall", "loopwatch.alert");
@@ -277,11 +279,36 @@ class OtlpExporterTest {
 
   @ParameterizedTest
   @CsvSource({
-    "PROTOCOL=http/json, http/json",
-    "COMPRESSION=zip, compression",
-    "CERTIFICATE=absent.pem, absent.pem"
+    "Basic a+b/c==, Basic a+b/c==",
+    "Basic+a+b, Basic a+b",
+    "a%2Cb%20100%25, 'a,b 100%'",
   })
-  void aSettingThatTheSdkRefusesIsOneSentence(String setting, String named) throws Exception {
+  void aHeaderArrivesAsItWasMeant(String written, String sent) {
+    start("HEADERS=authorization=" + written, "ENDPOINT=http://a@b:c@127.0.0.1:" + receiver.port());
+    nextExport();
+    assertThat(receiver.authorizations).containsExactly(sent);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "METRICS_PROTOCOL=http/json, http/protobuf or grpc",
+    "COMPRESSION=zip, none or gzip",
+    "METRICS_TEMPORALITY_PREFERENCE=deltas, cumulative or delta or lowmemory",
+    "METRICS_DEFAULT_HISTOGRAM_AGGREGATION=exponential, base2_exponential_bucket_histogram"
+  })
+  void anUnknownChoiceIsNamedAndIgnored(String setting, String choices) {
+    start(setting);
+    exporter.export(Samples.blocked("io-0", 400));
+    assertThat(delay(nextExport()).getCount()).isEqualTo(100);
+    assertThat(console).singleElement().asString().startsWith("otel: ignoring").endsWith(choices);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "CERTIFICATE=absent.pem, otel.exporter.otlp.certificate",
+    "CLIENT_KEY=pom.xml, without client certificate"
+  })
+  void aSettingThatCannotBeUsedIsOneSentence(String setting, String named) throws Exception {
     start(setting);
     exporter.export(Samples.alert());
     close();

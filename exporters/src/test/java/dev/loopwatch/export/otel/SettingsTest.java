@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loopwatch.export.Health;
+import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.sdk.autoconfigure.spi.ConfigurationException;
+import io.opentelemetry.sdk.resources.Resource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +54,7 @@ class SettingsTest {
     OtelConfig config = config(Map.of());
     Channel channel = new Channel(Destination.of("metrics", config).orElseThrow(), health);
     assertThat(channel.destination().address()).isEqualTo("http://localhost:4318");
-    assertThat(SdkExporters.metrics(config, channel, Executors.newCachedThreadPool()).toString())
+    assertThat(SdkExporters.metrics(channel, Executors.newCachedThreadPool()).toString())
         .contains("OtlpHttpMetricExporter", "endpoint=http://localhost:4318/v1/metrics");
   }
 
@@ -73,11 +75,9 @@ class SettingsTest {
     "OTEL_LOGS_EXPORTER, console, true, true",
     "OTEL_METRICS_EXPORTER, none, false, true",
     "OTEL_LOGS_EXPORTER, NONE, true, false",
-    "OTEL_SDK_DISABLED, TRUE, false, false",
-    "OTEL_SDK_DISABLED, false, true, true",
     "OTEL_CONFIG_FILE, otel.yaml, true, true"
   })
-  void onlyNoneAndDisabledTurnASignalOff(String name, String value, boolean metrics, boolean logs) {
+  void onlyNoneTurnsASignalOff(String name, String value, boolean metrics, boolean logs) {
     OtelConfig config = config(Map.of(ENDPOINT, "http://collector:1", name, value));
     assertThat(Destination.of("metrics", config).isPresent()).isEqualTo(metrics);
     assertThat(Destination.of("logs", config).isPresent()).isEqualTo(logs);
@@ -91,7 +91,8 @@ class SettingsTest {
     "endpoint, http://collector/s3cret path",
     "headers, Authorization: Bearer s3cret==",
     "headers, key=s3cret%0A",
-    "headers, key=s3cret%"
+    "headers, key=s3cret%",
+    "client.key, -----BEGIN PRIVATE KEY----- s3cret"
   })
   void aMalformedSettingIsNamedButNotQuoted(String setting, String value) {
     assertThatThrownBy(
@@ -114,6 +115,20 @@ class SettingsTest {
     } finally {
       System.clearProperty("otel.metrics.exporter");
     }
+  }
+
+  @Test
+  void aChoiceIsReadInAnyCaseAndWithoutAnEnvFilesQuotes() {
+    OtelConfig config = config(Map.of("OTEL_EXPORTER_OTLP_PROTOCOL", "\"gRPC\""));
+    assertThat(config.getString("otel.exporter.otlp.protocol")).isEqualTo("grpc");
+    assertThat(console).isEmpty();
+  }
+
+  @Test
+  void aMalformedResourceAttributeCostsNoOther() {
+    OtelConfig config = config(Map.of("OTEL_RESOURCE_ATTRIBUTES", "load=100%,odd,team=a%20b"));
+    Resource resource = Origin.of(Samples.START, config).resource();
+    assertThat(resource.getAttribute(AttributeKey.stringKey("team"))).isEqualTo("a b");
   }
 
   @Test

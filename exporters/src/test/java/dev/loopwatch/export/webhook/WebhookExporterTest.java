@@ -13,6 +13,7 @@ import dev.loopwatch.export.Alert;
 import dev.loopwatch.export.Cause;
 import dev.loopwatch.export.Culprit;
 import dev.loopwatch.export.Health;
+import dev.loopwatch.export.HttpTarget;
 import dev.loopwatch.export.Notice;
 import dev.loopwatch.export.Start;
 import java.io.IOException;
@@ -48,6 +49,7 @@ class WebhookExporterTest {
   private final Health health = new Health(notices::add);
   private final List<Post> posts = new CopyOnWriteArrayList<>();
   private final Queue<Integer> statuses = new ConcurrentLinkedQueue<>();
+  private Format format = Format.RECORD;
   private HttpServer server;
   private WebhookExporter exporter;
 
@@ -85,8 +87,9 @@ class WebhookExporterTest {
   }
 
   private void connect(int port, Duration timeout, Duration backoff) {
-    URI url = URI.create("http://bob:s3cr3t+%2F@127.0.0.1:" + port + "/hook/s3cr3t?k=s3cr3t");
-    exporter = new WebhookExporter(url, "shop", health, timeout, backoff);
+    HttpTarget url =
+        HttpTarget.parse("http://bob:s3cr3t+%2F@127.0.0.1:" + port + "/hook/s3cr3t?k=s3cr3t");
+    exporter = new WebhookExporter(url, format, "shop", health, timeout, backoff);
   }
 
   private void connect(Duration backoff) {
@@ -133,6 +136,16 @@ class WebhookExporterTest {
     assertThat(posts.get(0).body().get("text").asText())
         .isEqualTo("ALERT &lt;!channel&gt; &amp; @\u200Ball \"é\"\\n");
     assertThat(posts.get(0).body().get("mrkdwn").asBoolean(true)).isFalse();
+  }
+
+  @Test
+  void theTextFormatHasNoOtherFieldAndDisguisesNoLink() {
+    format = Format.TEXT;
+    connect(SHORT);
+    exporter.export(alert("![x](http://hub)"));
+    await().until(() -> !posts.isEmpty());
+    assertThat(posts.get(0).body())
+        .hasToString("{\"text\":\"ALERT ![x]\u200B(http:\u200B//hub)\"}");
   }
 
   @Test

@@ -3,81 +3,57 @@ package dev.loopwatch.checks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.sun.net.httpserver.HttpServer;
+import dev.loopwatch.harness.Child;
+import dev.loopwatch.harness.Fork;
 import dev.loopwatch.harness.Patience;
 import dev.loopwatch.harness.Recording;
 import dev.loopwatch.harness.RunningServer;
 import dev.loopwatch.harness.Server;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Follows alerts from a real JVM to a webhook. */
 class AlertsIT {
-  private final List<JsonNode> posts = new CopyOnWriteArrayList<>();
-  private HttpServer receiver;
-  private Recording recording;
+  private static final String QUICK =
+      "warmup=0s,interval=200ms,alert.window=1s,alert.resolve=400ms";
 
-  @BeforeEach
-  void listen(@TempDir Path directory) throws IOException {
-    recording = Recording.in(directory);
-    receiver = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    receiver.createContext(
-        "/hook/s3cr3t",
-        exchange -> {
-          posts.add(new ObjectMapper().readTree(exchange.getRequestBody()));
-          exchange.sendResponseHeaders(200, -1);
-          exchange.close();
-        });
-    receiver.start();
-  }
+  @AutoClose private final WebhookReceiver hook;
 
-  @AfterEach
-  void stopListening() {
-    receiver.stop(0);
-  }
-
-  private RunningServer start(String options) {
-    String webhook = "webhook=http://127.0.0.1:" + receiver.getAddress().getPort() + "/hook/s3cr3t";
-    String quick = "warmup=0s,interval=200ms,alert.window=1s,alert.resolve=400ms";
-    RunningServer server =
-        Server.NETTY_41.start(
-            fork ->
-                fork.flags("-Dshop.loops=4").agent(options, quick, webhook, recording.option()));
-    for (int i = 0; i < 4; i++) {
-      server.ping();
-    }
-    return server;
-  }
-
-  private List<JsonNode> postsWithCause(String cause) {
-    return posts.stream().filter(post -> post.path("cause").asText().equals(cause)).toList();
+  AlertsIT() throws IOException {
+    hook = new WebhookReceiver();
   }
 
   @Test
-  void aStallReachesTheWebhookAndTheConsoleDespiteABadOption() throws IOException {
-    try (RunningServer server = start("service=checkout,treshold=1s")) {
+  void aStallReachesTheWebhookAndTheConsoleDespiteABadOption(@TempDir Path directory)
+      throws IOException {
+    Recording recording = Recording.in(directory);
+    try (RunningServer server =
+        Server.NETTY_41.start(
+            fork ->
+                fork.agent(
+                    QUICK, "service=checkout,treshold=1s", hook.option(), recording.option()))) {
+      server.ping();
       // While an alert of the start-up is firing, a stall raises none of its own.
       Patience.await()
           .pollInterval(Duration.ofSeconds(2))
-          .untilAsserted(
+          .until(
               () -> {
-                server.run("sleep");
-                assertThat(postsWithCause("sleep")).isNotEmpty();
+                if (hook.postsWith("cause", "sleep").isEmpty()) {
+                  server.run("sleep");
+                }
+                return hook.postsWith("cause", "sleep").size() >= 2;
               });
-      Patience.await().until(() -> postsWithCause("sleep").size() >= 2);
       server.process().stop();
 
-      List<JsonNode> told = postsWithCause("sleep");
+      List<JsonNode> told = hook.postsWith("cause", "sleep");
       assertThat(told).map(post -> post.path("state").asText()).startsWith("firing", "resolved");
       assertThat(told.get(0).path("text").asText())
           .matches(
@@ -85,23 +61,77 @@ class AlertsIT {
       assertThat(server.process().stderr())
           .contains("[loopwatch] unknown option 'treshold'; the nearest valid one is threshold")
           .contains("[loopwatch] ALERT delay.p99 ", "[loopwatch] RESOLVED delay.p99 ")
-          .doesNotContain("s3cr3t");
-      assertThat(Files.readString(recording.file())).contains("webhook").doesNotContain("s3cr3t");
+          .doesNotContain(WebhookReceiver.SECRET);
+      assertThat(Files.readString(recording.file()))
+          .contains("webhook")
+          .doesNotContain(WebhookReceiver.SECRET);
     }
   }
 
   @Test
   void aStoppedProcessIsOneNotification() throws InterruptedException {
-    try (RunningServer server = start("alert.delay.p99=500ms,alert.delay.max=500ms")) {
+    try (RunningServer server = Server.NETTY_41.start(fork -> fork.flags("-Dshop.loops=4"))) {
+      for (int loop = 0; loop < 4; loop++) {
+        server.ping();
+      }
+      attach(server, "alert.delay.p99=1s,alert.delay.max=1s");
       server.process().signal("STOP");
-      Thread.sleep(1500); // The length of the pause.
+      Thread.sleep(2000); // The length of the pause.
       server.process().signal("CONT");
-      Patience.await().until(() -> postsWithCause("paused").size() >= 2);
+      Patience.await().until(() -> !hook.postsWith("state", "resolved").isEmpty());
+      server.process().stop();
 
-      assertThat(posts)
-          .filteredOn(post -> !post.path("cause").asText().equals("class-loading"))
-          .map(post -> post.path("subject").asText() + " " + post.path("state").asText())
-          .containsExactly("process firing", "process resolved");
+      assertThat(hook.posts())
+          .map(post -> fields(post, "subject", "cause", "state"))
+          .containsExactly("process paused firing", "process paused resolved");
     }
+  }
+
+  @Test
+  @Tag("wide")
+  void faultsThatRepeatFireEveryRuleOnceAndResolveItOnce() {
+    List<String> rules =
+        List.of(
+            "delay.p99", "delay.max", "callback.p99", "utilization", "pool.wait.p99", "tick.depth");
+    try (RunningServer server = Server.BUNDLED.start(fork -> fork.flags("-Dshop.workers=1"))) {
+      server.work("none").join();
+      attach(
+          server,
+          "alert.window=3s,alert.resolve=2s,alert.delay.p99=400ms,alert.delay.max=400ms",
+          "alert.callback.p99=400ms,alert.utilization=30%,alert.pool.wait.p99=400ms",
+          "alert.tick.depth=1");
+      for (int round = 0; round < 6; round++) {
+        CompletableFuture<?> jobs =
+            CompletableFuture.allOf(server.work("sleep:700"), server.work("sleep:700"));
+        server.run("sleep:700");
+        server.get("/run?ticks&fault=resubmit-slowly:40");
+        jobs.join();
+      }
+
+      // The machine may pause the process too, which is an alert of its own.
+      Patience.await()
+          .untilAsserted(
+              () ->
+                  assertThat(rules)
+                      .allSatisfy(
+                          rule ->
+                              assertThat(hook.postsWith("rule", rule))
+                                  .filteredOn(post -> !fields(post, "subject").equals("process"))
+                                  .map(post -> fields(post, "state"))
+                                  .as(rule)
+                                  .containsExactly("firing", "resolved")));
+    }
+  }
+
+  /** Attaching to a server that has warmed up leaves the stalls of its start out of the alerts. */
+  private void attach(RunningServer server, String... options) {
+    Child attach =
+        Fork.loopwatch("attach", server.pid(), QUICK, hook.option(), String.join(",", options))
+            .run();
+    assertThat(attach.awaitExit()).as("%s", attach).isZero();
+  }
+
+  private static String fields(JsonNode post, String... names) {
+    return String.join(" ", List.of(names).stream().map(name -> post.path(name).asText()).toList());
   }
 }

@@ -14,6 +14,7 @@ import dev.loopwatch.harness.Recording;
 import dev.loopwatch.harness.RunningServer;
 import dev.loopwatch.harness.Server;
 import dev.loopwatch.loop.EventLoop;
+import io.opentelemetry.proto.metrics.v1.AggregationTemporality;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.nio.file.Files;
@@ -33,16 +34,25 @@ import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The exporters' libraries leave no trace in the application. */
 class OtelIsolationIT {
+  private static final String DELAY = "loopwatch.eventloop.delay";
+
   @TempDir Path directory;
 
-  @ParameterizedTest
-  @ValueSource(strings = {"http/protobuf", "grpc"})
-  void threadsAreOursLoggingIsTheApplicationsAndDetachUnloadsEverything(String protocol)
+  @Test
+  void overHttp() throws IOException {
+    optionsApplyThreadsAreOursAndDetachUnloadsEverything("http/protobuf");
+  }
+
+  @Test
+  @Tag("wide")
+  void overGrpc() throws IOException {
+    optionsApplyThreadsAreOursAndDetachUnloadsEverything("grpc");
+  }
+
+  private static void optionsApplyThreadsAreOursAndDetachUnloadsEverything(String protocol)
       throws IOException {
     int port = Programs.freePort();
     try (OtlpReceiver receiver = new OtlpReceiver();
@@ -55,11 +65,22 @@ class OtelIsolationIT {
                   "prometheus=" + port,
                   "otel.exporter.otlp.endpoint=" + receiver.endpoint(protocol),
                   "otel.exporter.otlp.protocol=" + protocol,
+                  "otel.exporter.otlp.metrics.temporality.preference=delta",
+                  "otel.exporter.otlp.metrics.default.histogram.aggregation=base2_exponential_bucket_histogram",
+                  "otel.resource.attributes=service.name=cart\\,team=payments",
                   "otel.metric.export.interval=1s")
               .run();
       assertThat(attach.awaitExit()).as("%s", attach).isZero();
-      Patience.await().until(() -> receiver.exports().size() >= 2);
-      assertThat(Http.get(port, "/metrics")).contains("loopwatch_eventloop_delay_seconds_count");
+      Patience.await().until(() -> receiver.metric(DELAY).size() >= 2);
+      assertThat(
+              receiver.metric(DELAY).get(0).getExponentialHistogram().getAggregationTemporality())
+          .isEqualTo(AggregationTemporality.AGGREGATION_TEMPORALITY_DELTA);
+      assertThat(OtlpReceiver.values(receiver.exports().get(0).getResource().getAttributesList()))
+          .contains(entry("service.name", "cart"), entry("team", "payments"));
+      Patience.await()
+          .ignoreExceptions()
+          .until(
+              () -> Http.get(port, "/metrics").contains("loopwatch_eventloop_delay_seconds_count"));
 
       app.send("look");
       List<String> threads =
@@ -97,9 +118,10 @@ class OtelIsolationIT {
 
   /** A library that gains a call which the stand-in lacks would fail only when it logs. */
   @Test
+  @Tag("wide")
   void theStandInLoggerHasEveryMethodThatALibraryCalls() throws IOException {
     String standIn = "dev/loopwatch/export/otel/LibraryLog";
-    String real = "java/util/logging/Logger";
+    String real = "java/util/logging/";
     Path jar = Project.built("agent/target/private-classes.jar");
     List<String> callers = new ArrayList<>();
     try (ZipFile zip = new ZipFile(jar.toFile())) {

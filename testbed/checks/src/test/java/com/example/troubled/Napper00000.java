@@ -4,15 +4,18 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.nio.charset.StandardCharsets;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A slow callback that can copy itself under another name, to be another culprit. */
 final class Napper00000 implements Runnable {
-  static Runnable copy(int number) {
+  private static final AtomicInteger COPIES = new AtomicInteger();
+
+  static Runnable copy() {
     String name = Napper00000.class.getSimpleName();
     try (InputStream in = Napper00000.class.getResourceAsStream(name + ".class")) {
       String renamed =
           new String(in.readAllBytes(), StandardCharsets.ISO_8859_1)
-              .replace(name, "Napper%05d".formatted(number + 1));
+              .replace(name, "Napper%05d".formatted(COPIES.incrementAndGet()));
       Class<?> copy =
           MethodHandles.lookup().defineClass(renamed.getBytes(StandardCharsets.ISO_8859_1));
       return (Runnable) copy.getDeclaredConstructor().newInstance();

@@ -125,8 +125,7 @@ public final class Troubled {
 
   private static void distinctCulprits(int count) {
     for (int round = 0; round < count / LOOPS.size(); round++) {
-      int first = round * LOOPS.size();
-      onEveryLoop(loop -> Napper00000.copy(first + LOOPS.indexOf(loop)).run());
+      onEveryLoop(loop -> Napper00000.copy().run());
       nap(5);
     }
   }

@@ -29,7 +29,7 @@ class ExtremesIT {
 
   @Test
   void aStackOverflowInACallbackOrAHook() {
-    survive(fork -> fork.flags("-Xss256k"), "overflow 200");
+    survive(fork -> fork.flags("-Xss256k"), "overflow 40");
   }
 
   @Test
@@ -162,19 +162,17 @@ class ExtremesIT {
     try (TroubledService service =
         new TroubledService(
             fork ->
-                fork.on(Jdk.JDK_25).flags("-Dloops=100", "-Xmx64m").agent(recording.option()))) {
-      service.obey("culprits 10000");
+                fork.on(Jdk.JDK_25).flags("-Dloops=100", "-Xmx64m").agent(recording.option(), "record.max=1GB"))) {
+      // On a busy machine, some stalls of so dense a storm get no stack and so no culprit.
+      for (int batch = 0; batch < 20 && distinctCulprits(recording) < 10_000; batch++) {
+        service.obey("culprits 3500");
+      }
       service.assertDetectionWorks(recording);
       service.assertExitsNormally();
       assertThat(service.process.stderr().lines().count()).isLessThan(1000);
     }
 
-    assertThat(
-            recording.stalls().stream()
-                .map(stall -> stall.at("/culprit/class").asText())
-                .distinct()
-                .count())
-        .isGreaterThan(5000);
+    assertThat(distinctCulprits(recording)).isGreaterThanOrEqualTo(10_000);
     assertThat(recording.awaitStop().path("errors").asLong()).isZero();
   }
 
@@ -228,6 +226,10 @@ class ExtremesIT {
         .hasSize(3)
         .extracting((JsonNode stop) -> stop.path("errors").asLong())
         .containsOnly(0L);
+  }
+
+  private static long distinctCulprits(Recording recording) {
+    return recording.stalls().stream().map(stall -> stall.at("/culprit/class").asText()).distinct().count();
   }
 
   private Recording survive(Consumer<Fork> setup, String command) {

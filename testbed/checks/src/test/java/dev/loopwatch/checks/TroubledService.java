@@ -50,14 +50,19 @@ final class TroubledService implements AutoCloseable {
 
   /** Checks that a stall from now on is recorded with its cause and line. */
   void assertDetectionWorks(Recording recording) {
-    long before = recording.stalls().stream().filter(TroubledService::isNap).count();
-    stallUntil(() -> recording.stalls().stream().filter(TroubledService::isNap).count() > before);
+    // The record of one earlier stall may still be on its way.
+    long earlier = naps(recording) + (commands == 0 ? 0 : 1);
+    stallUntil(() -> naps(recording) > earlier);
   }
 
   /** Checks that the JVM ends by itself once main has returned. */
   void assertExitsNormally() {
     process.endInput();
     assertThat(process.awaitExit()).as("%s", process).isZero();
+  }
+
+  private static long naps(Recording recording) {
+    return recording.stalls().stream().filter(TroubledService::isNap).count();
   }
 
   static boolean isNap(JsonNode stall) {

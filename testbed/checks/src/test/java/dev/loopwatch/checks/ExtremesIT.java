@@ -162,7 +162,9 @@ class ExtremesIT {
     try (TroubledService service =
         new TroubledService(
             fork ->
-                fork.on(Jdk.JDK_25).flags("-Dloops=100", "-Xmx64m").agent(recording.option(), "record.max=1GB"))) {
+                fork.on(Jdk.JDK_25)
+                    .flags("-Dloops=100", "-Xmx64m")
+                    .agent(recording.option(), "record.max=1GB"))) {
       // On a busy machine, some stalls of so dense a storm get no stack and so no culprit.
       for (int batch = 0; batch < 20 && distinctCulprits(recording) < 10_000; batch++) {
         service.obey("culprits 3500");
@@ -229,7 +231,10 @@ class ExtremesIT {
   }
 
   private static long distinctCulprits(Recording recording) {
-    return recording.stalls().stream().map(stall -> stall.at("/culprit/class").asText()).distinct().count();
+    return recording.stalls().stream()
+        .map(stall -> stall.at("/culprit/class").asText())
+        .distinct()
+        .count();
   }
 
   private Recording survive(Consumer<Fork> setup, String command) {

@@ -1,8 +1,14 @@
 package dev.loopwatch.export.json;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
+import static dev.loopwatch.export.json.Values.amount;
+import static dev.loopwatch.export.json.Values.duration;
+import static dev.loopwatch.export.json.Values.flag;
+import static dev.loopwatch.export.json.Values.invalid;
+import static dev.loopwatch.export.json.Values.required;
+import static dev.loopwatch.export.json.Values.text;
+import static dev.loopwatch.export.json.Values.time;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.loopwatch.export.Alert;
 import dev.loopwatch.export.Cause;
 import dev.loopwatch.export.Culprit;
@@ -16,9 +22,6 @@ import dev.loopwatch.export.Stall;
 import dev.loopwatch.export.Start;
 import dev.loopwatch.export.Stop;
 import dev.loopwatch.export.Summary;
-import java.io.IOException;
-import java.time.DateTimeException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -33,29 +36,12 @@ import org.jspecify.annotations.Nullable;
  * any other reads as empty when it is missing.
  */
 final class EventDecoder {
-  private static final ObjectMapper MAPPER =
-      new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
   private static final Map<String, Cause> CAUSES =
       Arrays.stream(Cause.values()).collect(Collectors.toMap(Cause::label, cause -> cause));
   private static final Map<String, Phase> PHASES =
       Arrays.stream(Phase.values()).collect(Collectors.toMap(Phase::label, phase -> phase));
 
-  /**
-   * Thirty years. Limits on durations and times keep the arithmetic of readers from overflowing.
-   */
-  private static final double MAX_MILLIS = 1e12;
-
-  private static final Instant LATEST = Instant.parse("9999-01-01T00:00:00Z");
-
   private EventDecoder() {}
-
-  static JsonNode parse(byte[] bytes, int offset, int length) {
-    try {
-      return MAPPER.readTree(bytes, offset, length);
-    } catch (IOException malformed) {
-      throw new IllegalArgumentException("it is cut short or is not JSON", malformed);
-    }
-  }
 
   static @Nullable Event decode(JsonNode node) {
     return switch (required(node, "type")) {
@@ -197,7 +183,7 @@ final class EventDecoder {
 
   private static Summary summary(JsonNode node) {
     Summary summary =
-        node.path("count").asLong() == 0 && !node.hasNonNull("histogram")
+        node.path("count").asLong() == 0 && node.path("histogram").asText("").isEmpty()
             ? Summary.EMPTY
             : HistogramText.decode(required(node, "histogram"));
     return node.hasNonNull("maxMs")
@@ -211,53 +197,5 @@ final class EventDecoder {
 
   private static Cause cause(JsonNode node) {
     return CAUSES.getOrDefault(node.path("cause").asText(), Cause.UNKNOWN);
-  }
-
-  private static Instant time(JsonNode node, String field) {
-    try {
-      Instant time = Instant.parse(required(node, field));
-      if (time.isBefore(Instant.EPOCH) || time.isAfter(LATEST)) {
-        throw invalid(field);
-      }
-      return time;
-    } catch (DateTimeException malformed) {
-      throw invalid(field);
-    }
-  }
-
-  private static double duration(JsonNode node) {
-    if (!node.path("durationMs").isNumber()) {
-      throw invalid("durationMs");
-    }
-    return amount(node, "durationMs");
-  }
-
-  private static double amount(JsonNode node, String field) {
-    double amount = node.path(field).asDouble();
-    if (Double.isNaN(amount) || amount > MAX_MILLIS) {
-      throw invalid(field);
-    }
-    return Math.max(0, amount);
-  }
-
-  private static String required(JsonNode node, String field) {
-    String text = text(node, field);
-    if (text == null) {
-      throw invalid(field);
-    }
-    return text;
-  }
-
-  private static @Nullable String text(JsonNode node, String field) {
-    JsonNode value = node.path(field);
-    return value.isValueNode() && !value.isNull() ? value.asText() : null;
-  }
-
-  private static @Nullable Boolean flag(JsonNode node, String field) {
-    return node.hasNonNull(field) ? node.path(field).asBoolean() : null;
-  }
-
-  private static IllegalArgumentException invalid(String field) {
-    return new IllegalArgumentException("it has no valid \"" + field + "\"");
   }
 }

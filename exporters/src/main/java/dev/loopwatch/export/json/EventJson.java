@@ -77,7 +77,7 @@ public final class EventJson {
    * @throws IllegalArgumentException if it is not exactly one JSON value
    */
   public static JsonNode parse(byte[] bytes, int offset, int length) {
-    return EventDecoder.parse(bytes, offset, length);
+    return Values.parse(bytes, offset, length);
   }
 
   private static void write(JsonNode node, JsonGenerator out) throws IOException {

@@ -12,7 +12,7 @@ import org.HdrHistogram.Histogram;
  * HdrHistogram's compressed encoding (V2), in base64.
  *
  * <p>The library writes it, but is not asked to read it: it would build and scan thousands of empty
- * buckets for each summary, and a large recording has millions of summaries.
+ * buckets for each summary, and the millions in a 1 GB recording would take minutes.
  */
 final class HistogramText {
   private static final int COMPRESSED_COOKIE = 0x1c849304;

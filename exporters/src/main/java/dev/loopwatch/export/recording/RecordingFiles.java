@@ -100,7 +100,8 @@ public final class RecordingFiles {
     }
   }
 
-  private static String baseName(Path file) {
+  /** Returns the path less the number of its rotation and {@code .gz}. */
+  static String baseName(Path file) {
     return SUFFIX.matcher(file.toString()).replaceFirst("");
   }
 

@@ -3,6 +3,7 @@ package dev.loopwatch.export.recording;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.loopwatch.export.Event;
 import dev.loopwatch.export.Start;
+import dev.loopwatch.export.Stop;
 import dev.loopwatch.export.json.EventJson;
 import java.io.EOFException;
 import java.io.FilterInputStream;
@@ -19,10 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams the events of recordings, each with the number of the run that wrote it. */
 public final class RecordingReader {
-  static final int MAX_RUNS = 20_000;
-
   /** A file with this many bad lines before its first event is something else. */
   private static final int MAX_LEADING_BAD_LINES = 20;
+
+  /** A first line that is longer is no torn start, but lines that lost their line feeds. */
+  private static final int MAX_START_BYTES = 4096;
 
   /** Receives events. A run is one agent from start to stop, and runs are numbered from 0. */
   @FunctionalInterface
@@ -40,7 +42,7 @@ public final class RecordingReader {
 
   private final Listener listener;
   private final DoubleConsumer progress;
-  private final Map<String, Integer> runs = new HashMap<>();
+  private final Runs runs = new Runs();
   private final List<String> notes = new ArrayList<>();
   private long skippedLines;
   private long totalBytes;
@@ -76,15 +78,6 @@ public final class RecordingReader {
     return new Result(files.stream().map(RecordingFiles::name).toList(), skippedLines, notes);
   }
 
-  private int run(String identity) throws RecordingException {
-    int run = runs.computeIfAbsent(identity, unused -> runs.size());
-    if (run >= MAX_RUNS) {
-      throw new RecordingException(
-          "The recordings hold more than " + MAX_RUNS + " processes: report on fewer at a time.");
-    }
-    return run;
-  }
-
   private final class OneFile {
     private final Path file;
     private final String name;
@@ -94,7 +87,7 @@ public final class RecordingReader {
     private long damaged;
     private long unknown;
     private String firstDamage = "";
-    private boolean beginsLikeRecording;
+    private boolean tornAtTheStart;
 
     OneFile(Path file) {
       this.file = file;
@@ -115,7 +108,7 @@ public final class RecordingReader {
         throw new RecordingException(file + " can't be read: " + Reasons.of(failure) + ".");
       }
       // A kill or a full disk can leave a file with nothing, or half of its first line.
-      if (latestRun < 0 && damaged + unknown > (beginsLikeRecording ? 1 : 0)) {
+      if (latestRun < 0 && damaged + unknown > (tornAtTheStart ? 1 : 0)) {
         throw notARecording();
       }
       tellWhatWasSkipped();
@@ -128,7 +121,7 @@ public final class RecordingReader {
                 .formatted(lineNumber, file, RecordingExporter.MAX_LINE_BYTES >> 20));
       }
       if (lineNumber == 1) {
-        beginsLikeRecording = beginsLikeRecording(line);
+        tornAtTheStart = isTornStart(line);
       }
       Event event;
       JsonNode json;
@@ -147,7 +140,11 @@ public final class RecordingReader {
         unknown++;
         giveUpIfForeign();
       } else {
-        listener.accept(runOf(event, json.path(RecordingExporter.SOURCE).asText()), event);
+        int run = runOf(event, json.path(RecordingExporter.SOURCE).asText());
+        if (event instanceof Stop) {
+          runs.stopped(run);
+        }
+        listener.accept(run, event);
       }
     }
 
@@ -168,14 +165,15 @@ public final class RecordingReader {
 
     private int runOf(Event event, String source) throws RecordingException {
       if (event instanceof Start start) {
-        latestRun = run(start.time() + " " + start.pid() + " " + start.host().hashCode());
+        latestRun =
+            runs.of(start, RecordingFiles.baseName(file), source.isEmpty() && latestRun < 0);
         sources.put(source, latestRun);
       } else if (!sources.containsKey(source)) {
         if (source.isEmpty() && latestRun >= 0) {
           return latestRun;
         }
         notes.add("Line " + lineNumber + " of " + name + " is of a process with no start line.");
-        latestRun = run(file + " " + source);
+        latestRun = runs.next();
         sources.put(source, latestRun);
       }
       return sources.getOrDefault(source, latestRun);
@@ -198,7 +196,8 @@ public final class RecordingReader {
       return new RecordingException(
           file
               + " is not a loopwatch recording, which is JSON Lines in UTF-8 and begins with a start"
-              + " event.");
+              + " event"
+              + (damaged == 0 ? "." : " (" + firstDamage + ")."));
     }
 
     private void tellWhatWasSkipped() {
@@ -218,14 +217,14 @@ public final class RecordingReader {
       }
     }
 
-    private static boolean beginsLikeRecording(Lines line) {
+    private static boolean isTornStart(Lines line) {
       String opening = "{\"type\":\"start\"";
       for (int i = 0; i < Math.min(opening.length(), line.length()); i++) {
         if (line.buffer()[line.start() + i] != opening.charAt(i)) {
           return false;
         }
       }
-      return line.length() > 0;
+      return line.length() > 0 && line.length() < MAX_START_BYTES;
     }
   }
 

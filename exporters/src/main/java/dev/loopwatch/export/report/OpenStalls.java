@@ -2,10 +2,9 @@ package dev.loopwatch.export.report;
 
 import dev.loopwatch.export.Stall;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Passes each stall on once: its finished record or, failing that, its longest ongoing one. The
@@ -18,12 +17,26 @@ final class OpenStalls {
   /** A stall gives ongoing records from 1 s on, so the ids of short ones need not be kept. */
   private static final double LONG_MS = 500;
 
-  /** Ids are unique within a run only. */
+  /**
+   * Ids are unique within a run only, and a restart under the same pid can pass for the same run.
+   * So the records of one stall must also overlap in time.
+   */
   private record Id(Run run, String id) {}
+
+  private record Span(long fromMs, long toMs) {
+    static Span of(Stall stall) {
+      long fromMs = stall.start().toEpochMilli();
+      return new Span(fromMs, fromMs + Math.round(stall.durationMs()));
+    }
+
+    boolean overlaps(@Nullable Span other) {
+      return other != null && fromMs <= other.toMs && other.fromMs <= toMs;
+    }
+  }
 
   private final BiConsumer<Run, Stall> out;
   private final Map<Id, Stall> open = new LinkedHashMap<>();
-  private final Set<Id> finished = new LinkedHashSet<>();
+  private final Map<Id, Span> finished = new LinkedHashMap<>();
   private long openBytes;
 
   OpenStalls(BiConsumer<Run, Stall> out) {
@@ -32,11 +45,16 @@ final class OpenStalls {
 
   void add(Run run, Stall stall) {
     Id id = new Id(run, Words.clip(stall.id(), 64));
-    if (stall.ongoing() && finished.contains(id)) {
+    Span span = Span.of(stall);
+    if (stall.ongoing() && span.overlaps(finished.get(id))) {
       return;
     }
     Stall earlier = open.remove(id);
     openBytes -= earlier == null ? 0 : bytes(earlier);
+    if (earlier != null && !span.overlaps(Span.of(earlier))) {
+      finish(id, earlier);
+      earlier = null;
+    }
     if (!stall.ongoing()) {
       finish(id, stall);
       return;
@@ -64,8 +82,11 @@ final class OpenStalls {
   }
 
   private void finish(Id id, Stall stall) {
-    if (stall.durationMs() >= LONG_MS && finished.add(id) && finished.size() > MAX_FINISHED) {
-      finished.remove(finished.iterator().next());
+    if (stall.durationMs() >= LONG_MS) {
+      finished.put(id, Span.of(stall));
+    }
+    if (finished.size() > MAX_FINISHED) {
+      finished.remove(finished.keySet().iterator().next());
     }
     out.accept(id.run(), stall);
   }

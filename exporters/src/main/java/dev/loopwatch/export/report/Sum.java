@@ -5,6 +5,9 @@ import java.util.Arrays;
 
 /** The exact sum of many summaries. It adds in place, where {@link Summary#plus} copies. */
 final class Sum {
+  /** The next bucket is seldom far, so strides beat a binary search, which keeps mispredicting. */
+  private static final int STRIDE = 16;
+
   private long[] micros = new long[4];
   private long[] counts = new long[4];
   private int size;
@@ -31,6 +34,9 @@ final class Sum {
 
   private void add(long bucket, long count) {
     int at = cursor;
+    while (at + STRIDE < size && micros[at + STRIDE] <= bucket) {
+      at += STRIDE;
+    }
     while (at < size && micros[at] < bucket) {
       at++;
     }

@@ -14,6 +14,8 @@ import java.util.Base64;
 import java.util.List;
 import org.HdrHistogram.Histogram;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EventJsonTest {
   private static final Stall STALL = Events.stall("1", "main", 0, 412, SIGNUP);
@@ -94,6 +96,49 @@ class EventJsonTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> EventJson.fromJson(EventJson.toJson(STALL).put("durationMs", "long")))
         .withMessageContaining("durationMs");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "2026-03-01T12:00Z",
+        "2026-03-01t12:00:00.000000z",
+        "2026-03-01 12:00:00+00:00",
+        "2026-03-01T17:30:00+0530",
+        "2026-03-01T07:00:00-05"
+      })
+  void aTimeMayBeSpelledInAnyWayThatNamesItsZone(String time) {
+    assertThat(EventJson.fromJson(EventJson.toJson(STALL).put("start", time))).isEqualTo(STALL);
+  }
+
+  @Test
+  void aTimeWithNoZoneIsNotGuessed() {
+    ObjectNode local = EventJson.toJson(STALL).put("start", "2026-03-01T12:00:00");
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> EventJson.fromJson(local))
+        .withMessageContaining("start");
+  }
+
+  @Test
+  void aQuotedNumberIsReadAndOtherTextIsNotTakenForZero() {
+    assertThat(EventJson.fromJson(EventJson.toJson(STALL).put("durationMs", "412")))
+        .isEqualTo(STALL);
+
+    ObjectNode interval = EventJson.toJson(Events.blocked("main", 0, 400));
+    interval.withObjectProperty("delay").put("maxMs", "n/a");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> EventJson.fromJson(interval))
+        .withMessageContaining("maxMs");
+  }
+
+  @Test
+  void aFigureThatIsNotNeededMayBeNaN() {
+    Event idle = Events.idle("main", 0);
+    String line = EventJson.toLine(idle).replace("\"stddevMs\":0.0", "\"stddevMs\":NaN");
+
+    assertThat(line).contains("NaN");
+    assertThat(EventJson.fromLine(line)).isEqualTo(idle);
   }
 
   private static String fields(Event event) {

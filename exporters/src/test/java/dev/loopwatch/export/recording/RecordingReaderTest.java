@@ -1,6 +1,7 @@
 package dev.loopwatch.export.recording;
 
 import static dev.loopwatch.export.json.Events.SIGNUP;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -44,6 +45,16 @@ class RecordingReaderTest {
     assertThatThrownBy(() -> Read.of(file))
         .isInstanceOf(RecordingException.class)
         .hasMessageContaining("notes.txt is not a loopwatch recording");
+  }
+
+  @Test
+  void aRecordingInUtf16OrWithNoLineFeedsIsRefusedWithTheReason() throws Exception {
+    String text = Files.readString(recording("r", 20));
+    Path wide = Files.writeString(directory.resolve("wide"), "\ufeff" + text, UTF_16LE);
+    Path joined = Files.writeString(directory.resolve("joined"), text.replace('\n', '\r'));
+
+    assertThatThrownBy(() -> Read.of(wide)).hasMessageContaining("JSON Lines in UTF-8");
+    assertThatThrownBy(() -> Read.of(joined)).hasMessageEndingWith("with no line feed).");
   }
 
   @Test

@@ -99,6 +99,8 @@ final class ReportCommand implements Callable<Integer> {
     } catch (IOException failure) {
       String target = file == null ? "standard output" : file.toString();
       tell("The report can't be written to " + target + ": " + Reasons.of(failure) + ".");
+    } catch (OutOfMemoryError full) {
+      tell("The report needs more memory: give java a larger -Xmx, or read fewer files at a time.");
     }
     return ExitCode.SOFTWARE;
   }

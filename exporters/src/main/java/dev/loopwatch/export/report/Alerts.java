@@ -2,6 +2,7 @@ package dev.loopwatch.export.report;
 
 import dev.loopwatch.export.Alert;
 import dev.loopwatch.export.Groups;
+import dev.loopwatch.export.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,10 +20,24 @@ final class Alerts {
    * @param alert the one that fired, or the resolving one if that is in a file not given
    */
   record Episode(Run run, Alert alert, @Nullable Instant resolved) {
+    /** The agent's message says it all. One from another writer may not, or may be missing. */
     String description() {
-      return alert.message().contains(alert.rule())
-          ? alert.message()
-          : (alert.rule() + " on " + alert.subject() + " " + alert.message()).strip();
+      if (alert.message().contains(alert.rule()) && alert.message().contains(alert.subject())) {
+        return alert.message();
+      }
+      return "%s %s, limit %s, on %s%s%s%s"
+          .formatted(
+              alert.rule(),
+              amount(alert.value()),
+              amount(alert.limit()),
+              alert.subject(),
+              alert.cause() == null ? "" : ", mostly " + alert.cause().label(),
+              alert.culprit() == null ? "" : " at " + alert.culprit().location(),
+              alert.message().isBlank() ? "" : ": " + alert.message());
+    }
+
+    private String amount(double amount) {
+      return alert.unit().equals("ms") ? Text.millis(amount) : Words.number(amount);
     }
 
     String outcome() {
@@ -30,8 +45,7 @@ final class Alerts {
         return "still firing at the end";
       }
       return alert.firing()
-          ? "resolved after "
-              + Words.span((double) Duration.between(alert.time(), resolved).toMillis())
+          ? "resolved after " + Words.period(Duration.between(alert.time(), resolved).toMillis())
           : "resolved; it fired before the recording begins";
     }
   }

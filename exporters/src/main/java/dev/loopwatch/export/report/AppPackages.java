@@ -52,7 +52,8 @@ final class AppPackages {
   /** Returns the leading packages of a class: {@code com.acme} for {@code com.acme.web.Signup}. */
   private static String owner(String className) {
     String[] parts = className.split("\\.", -1);
-    int length = 2;
+    // A longer first part is no top-level domain, and names the owner by itself.
+    int length = parts[0].length() > 3 ? 1 : 2;
     if (parts.length > 3
         && (SHARED.contains(parts[0] + "." + parts[1])
             || (parts[0].length() == 2 && parts[1].matches("co|com|org|ac|gov|edu|net")))) {

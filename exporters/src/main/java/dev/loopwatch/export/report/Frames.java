@@ -11,13 +11,17 @@ final class Frames {
   /** The loader and module before a class. A hidden class has a slash too, before a number. */
   private static final Pattern ORIGIN = Pattern.compile("^([\\w.@+ -]*/){1,2}(?!\\d)");
 
+  /** What a lambda's class has after its name differs in each process. */
+  private static final Pattern LAMBDA_ID =
+      Pattern.compile("(?<=\\$\\$Lambda)(\\$\\d+)?/(0x)?\\p{XDigit}+");
+
   private static final Pattern GAP = Pattern.compile("\\.\\.\\. \\d{1,9} more");
 
   private Frames() {}
 
   /** Returns {@code java.lang.Thread.run(Thread.java:840)} for that frame in any module. */
   static String bare(String frame) {
-    return ORIGIN.matcher(frame).replaceFirst("");
+    return LAMBDA_ID.matcher(ORIGIN.matcher(frame).replaceFirst("")).replaceFirst("");
   }
 
   /** Returns the position of the culprit's frame, or else of its method's, or else -1. */

@@ -2,10 +2,10 @@ package dev.loopwatch.export.report;
 
 import dev.loopwatch.export.Stall;
 import dev.loopwatch.export.Text;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /**
  * How recordings fared against one limit.
@@ -24,8 +24,7 @@ public record Gate(String name, double limitMs, List<String> reasons) {
 
   /** Returns the outcome for people: a line, or one for each reason. */
   public List<String> lines() {
-    String limit = BigDecimal.valueOf(limitMs).stripTrailingZeros().toPlainString();
-    String gate = "--" + name + " " + limit + "ms";
+    String gate = "--" + name + " " + Words.number(limitMs) + "ms";
     return passed()
         ? List.of("PASSED " + gate)
         : reasons.stream().map(reason -> "FAILED " + gate + ": " + reason).toList();
@@ -43,7 +42,16 @@ public record Gate(String name, double limitMs, List<String> reasons) {
             .filter(stall -> !stall.muted() && stall.durationMs() >= limitMs)
             .sorted(Comparator.comparingDouble(Stall::durationMs).reversed())
             .map(stall -> Words.blame(stall) + ", " + Words.length(stall))
-            .toList();
+            .collect(Collectors.toCollection(ArrayList::new));
+    for (LoopRow loop : loops) {
+      Stall open = loop.unfinished();
+      if (open != null && open.durationMs() < limitMs && reachedMs(open, loop) >= limitMs) {
+        reasons.add(
+            "%s, %s; the delay there reached %s"
+                .formatted(
+                    Words.blame(open), Words.length(open), Text.millis(loop.delay().maxMs())));
+      }
+    }
     return new Gate("fail-on-stall", limitMs, loops.isEmpty() ? NO_LOOP : first(reasons));
   }
 
@@ -60,6 +68,12 @@ public record Gate(String name, double limitMs, List<String> reasons) {
       reasons.add("the recording holds no delay sample, so nothing was measured");
     }
     return new Gate("fail-on-p99", limitMs, loops.isEmpty() ? NO_LOOP : first(reasons));
+  }
+
+  /** A stall's last ongoing record may tell half its length. The loop's intervals went on. */
+  private static double reachedMs(Stall unfinished, LoopRow loop) {
+    long untilTheEndMs = loop.subject().run().toMs() - unfinished.start().toEpochMilli();
+    return Math.min((double) untilTheEndMs, loop.delay().maxMs());
   }
 
   /** Names the longest stall that held the loop up: its own, or a pause of its process. */

@@ -15,6 +15,7 @@ final class LoopRow {
   private long tickDepth;
   private long stalls;
   private @Nullable Stall worst;
+  private @Nullable Stall unfinished;
 
   LoopRow(Subject subject) {
     this.subject = subject;
@@ -35,6 +36,9 @@ final class LoopRow {
     }
     if (!stall.muted() && (worst == null || stall.durationMs() > worst.durationMs())) {
       worst = stall;
+    }
+    if (!stall.muted() && stall.ongoing()) {
+      unfinished = stall;
     }
   }
 
@@ -69,5 +73,10 @@ final class LoopRow {
   /** Returns the longest stall that is not muted. */
   @Nullable Stall worst() {
     return worst;
+  }
+
+  /** Returns the stall that the recording ended in, unless it is muted. */
+  @Nullable Stall unfinished() {
+    return unfinished;
   }
 }

@@ -86,13 +86,11 @@ final class MutedDelay {
   }
 
   private void judge(Delayed interval) {
-    double mutedMs = longest(interval.loop(), interval, true);
+    double mutedMs = longest(interval, true);
     if (mutedMs == 0) {
       return;
     }
-    Subject process = Subject.of(interval.loop().run(), null);
-    double othersMs =
-        Math.max(longest(interval.loop(), interval, false), longest(process, interval, false));
+    double othersMs = longest(interval, false);
     Histogram samples = interval.delay().toHistogram();
     long ceiling = samples.highestEquivalentValue(Math.round(othersMs * 1000));
     Histogram excused = new Histogram(Summary.DIGITS);
@@ -103,6 +101,13 @@ final class MutedDelay {
       }
     }
     muted.merge(interval.loop(), Summary.of(excused), Summary::plus);
+  }
+
+  /** A loop is held up by its own stalls, and by the pauses of its process. */
+  private double longest(Delayed interval, boolean ofMuted) {
+    Subject process = Subject.of(interval.loop().run(), null);
+    return Math.max(
+        longest(interval.loop(), interval, ofMuted), longest(process, interval, ofMuted));
   }
 
   private double longest(Subject loop, Delayed interval, boolean ofMuted) {

@@ -1,5 +1,6 @@
 package dev.loopwatch.export.report;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.loopwatch.export.Stall;
@@ -28,7 +29,7 @@ final class PageData {
 
   ObjectNode build() {
     ObjectNode root = JsonReport.tree(report, maxRows);
-    root.findParents("histogram").forEach(summary -> ((ObjectNode) summary).remove("histogram"));
+    dropHistograms(root);
     root.path("culprits").forEach(row -> ((ObjectNode) row).remove("stack"));
     ObjectNode page = root.putObject("page");
     List<Alerts.Episode> episodes = report.alerts().episodes();
@@ -75,6 +76,13 @@ final class PageData {
           .put("outcome", episode.outcome());
     }
     return root;
+  }
+
+  private static void dropHistograms(JsonNode node) {
+    if (node instanceof ObjectNode summary && summary.path("histogram").isTextual()) {
+      summary.remove("histogram");
+    }
+    node.forEach(PageData::dropHistograms);
   }
 
   /** Writes columns: the time, then each figure. A row of nulls ends the line before a gap. */

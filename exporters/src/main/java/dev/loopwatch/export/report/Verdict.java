@@ -42,7 +42,7 @@ record Verdict(String status, String headline, List<String> details) {
       details.add("Nothing was measured. For a selector loop of your own, see the loops option.");
       return new Verdict("no-loops", "No event loop was seen.", details);
     }
-    String watched = Words.span((double) report.watchedMs());
+    String watched = Words.period(report.watchedMs());
     String alerts = fired == 0 ? "" : " " + Words.count(fired, "alert") + " fired.";
     if (counted > 0) {
       String blocked = Words.span(stalls.totalMs() - stalls.mutedMs());
@@ -55,6 +55,10 @@ record Verdict(String status, String headline, List<String> details) {
         0,
         "The highest delay p99 is %s, on %s."
             .formatted(Text.millis(worst.delay().percentileMs(99)), worst.subject().name()));
+    report.alerts().episodes().stream()
+        .filter(episode -> episode.alert().firing())
+        .findFirst()
+        .ifPresent(first -> details.add(0, "First alert: " + first.description() + "."));
     return new Verdict(
         fired == 0 ? "healthy" : "alerted", "No stalls in " + watched + "." + alerts, details);
   }

@@ -4,6 +4,7 @@ import dev.loopwatch.export.Culprit;
 import dev.loopwatch.export.Detail;
 import dev.loopwatch.export.Stall;
 import dev.loopwatch.export.Text;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -55,6 +56,17 @@ final class Words {
     return millis < 7_200_000
         ? String.format(Locale.ROOT, "%.1f min", millis / 60_000)
         : String.format(Locale.ROOT, "%.1f h", millis / 3_600_000);
+  }
+
+  /** Returns a stretch of the clock, of which nobody wants the milliseconds. */
+  static String period(long millis) {
+    return millis < 1000 || millis >= 10_000
+        ? span((double) millis)
+        : String.format(Locale.ROOT, "%.1f s", millis / 1000.0);
+  }
+
+  static String number(double number) {
+    return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
   }
 
   static String percent(double share) {

@@ -40,6 +40,27 @@ class GateTest {
   }
 
   @Test
+  void aStallThatOutlastedItsLastRecordIsJudgedByTheLoopsDelay() throws Exception {
+    events.add(Events.ongoing(stall("1", "main", 0, 4000, SIGNUP)));
+    events.add(Events.interval("main", 6, Events.summary(7000), 1));
+
+    assertThat(onStall(5000).reasons())
+        .singleElement()
+        .asString()
+        .endsWith("42), at least 4000 ms on main, unfinished; the delay there reached 7000 ms");
+    assertThat(onStall(7001).passed()).isTrue();
+  }
+
+  @Test
+  void anUnfinishedStallIsNotBlamedForAnEarlierDelay() throws Exception {
+    events.add(muted(stall("1", "main", 0, 7000, CART)));
+    events.add(Events.interval("main", 6, Events.summary(7000), 1));
+    events.add(Events.ongoing(stall("2", "main", 10, 1000, SIGNUP)));
+
+    assertThat(onStall(5000).passed()).isTrue();
+  }
+
+  @Test
   void seeingNoLoopBreaksBothGates() throws Exception {
     events.addAll(List.of(Events.pool(0, 0), Events.stop(1)));
 
@@ -91,6 +112,13 @@ class GateTest {
 
     assertThat(onP99(50).reasons().get(0)).endsWith("its longest stall is gc, 400 ms");
     assertThat(onStall(50).reasons()).containsExactly("gc, 400 ms in the whole process");
+  }
+
+  @Test
+  void aMutedPauseBreaksNeitherGate() throws Exception {
+    events.addAll(List.of(muted(Events.pause("1", 0, 400)), blocked("main", 0, 400)));
+
+    assertThat(List.of(onStall(50), onP99(50))).allMatch(Gate::passed);
   }
 
   private Gate onStall(long millis) throws Exception {

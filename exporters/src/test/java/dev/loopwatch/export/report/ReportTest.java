@@ -70,6 +70,13 @@ class ReportTest {
   }
 
   @Test
+  void withNoStallTheVerdictSaysWhatAlerted() throws Exception {
+    assertThat(report(start(1), idle("main", 0), Events.alert("io", 1, true)).toText().lines())
+        .startsWith(
+            "No stalls in 1.0 s. 1 alert fired.", "First alert: delay.p99 402 ms > 50 ms on io.");
+  }
+
+  @Test
   void histogramsMergeAsIfAllSamplesHadGoneIntoOne() throws Exception {
     Random random = new Random(7);
     Histogram all = new Histogram(Summary.DIGITS);
@@ -212,6 +219,26 @@ class ReportTest {
         .allMatch(app::contains);
     assertThat(List.of(library.frame(), "com.acmex.A.b(A.java:1)", "io.github.you.A.b(A.java:1)"))
         .noneMatch(app::contains);
+  }
+
+  @Test
+  void aPackageThatIsNoDomainOwnsItsSubpackages() throws Exception {
+    Culprit culprit = new Culprit("shop.web.Signup", "validate", "Signup.java", 1);
+    AppPackages app = new AppPackages(report(start(1), stall("1", "main", 0, 60, culprit)));
+
+    assertThat(app.contains("shop.db.Dao.get(Dao.java:1)")).isTrue();
+    assertThat(app.contains("shopify.db.Dao.get(Dao.java:1)")).isFalse();
+  }
+
+  @Test
+  void aLambdaReadsTheSameInEveryProcessAndJdk() {
+    assertThat(
+            List.of(
+                "app//a.B$$Lambda$114/0x00007f73f41b91c8.run(Unknown Source)",
+                "a.B$$Lambda/0x000000002f040210.run(Unknown Source)",
+                "a.B$$Lambda$7/1831932724.run(Unknown Source)"))
+        .map(Frames::bare)
+        .containsOnly("a.B$$Lambda.run(Unknown Source)");
   }
 
   @Test

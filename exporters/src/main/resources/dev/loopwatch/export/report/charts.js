@@ -98,7 +98,7 @@ function timeAxis() {
 }
 
 // Draws p50, p99 and max from `from` to `to`, under a lane for each of `lanes`: [title, marks].
-// A mark is { fromMs, toMs, colour, label, text }.
+// A mark is { fromMs, toMs, colour, pale, label, text }.
 function timeChart(section, label, steps, from, to, lanes) {
   const xs = [...steps.timeMs];
   const [p50, p99, max] = [steps.p50, steps.p99, steps.max].map((values) => [...values]);
@@ -143,12 +143,12 @@ function drawLane(plot, [title, marks], row) {
     const to = Math.min(width, plot.valToPos(mark.toMs, "x"));
     if (to < from) continue;
     const shown = Math.max(least, to - from);
-    const middle = left + (from + to) / 2;
-    ctx.fillStyle = colour(mark.colour);
+    const middle = left + Math.max(shown / 2, (from + to) / 2);
+    ctx.fillStyle = colour(mark.colour) + (mark.pale ? "33" : "");
     ctx.beginPath();
     ctx.roundRect(middle - shown / 2, top, shown, 16, 3);
     ctx.fill();
-    ctx.fillStyle = colour("--card");
+    ctx.fillStyle = colour(mark.pale ? mark.colour : "--card");
     if (ctx.measureText(mark.label).width < shown - 2) ctx.fillText(mark.label, middle, top + 9);
   }
   ctx.restore();

@@ -66,7 +66,7 @@ function flameGraph(culprit, frames) {
 
   function place(node, left, width) {
     // A narrow bar has no room for the package.
-    const label = width < 0.7 ? node.text.replace(/^([a-z_][\w]*\.)+(?=[^.(]+\.)/, "") : node.text;
+    const label = width < 0.7 || innerWidth < 640 ? node.text.replace(/^([a-z_][\w]*\.)+(?=[^.(]+\.)/, "") : node.text;
     const button = element("button", {
       type: "button", tabindex: -1, class: frameClass(node.frame, culprit, frames),
       "aria-label": printable(describe(node)),

@@ -17,6 +17,11 @@ function printable(text) {
     "\\u" + character.codePointAt(0).toString(16).padStart(4, "0"));
 }
 
+// Lets a long qualified name wrap before its dots, and not in the middle of a word.
+function wrappable(text) {
+  return text.split(/(?=\.[A-Za-z])/).flatMap((part) => [element("wbr", {}), part]);
+}
+
 // Rounds the decimal that is printed, as the text report does, and not the binary value behind it.
 function decimal(value) {
   return value.toLocaleString("en-US", {

@@ -1,5 +1,6 @@
 // Fills the page's sections from the report.
 
+const MAX_ALERT_LANES = 6;
 const report = JSON.parse(document.getElementById("data").textContent);
 const { page } = report;
 const [fromMs, toMs] = [Date.parse(report.from), Date.parse(report.to)];
@@ -34,12 +35,12 @@ function showVerdict() {
   section("service").textContent = service;
   const [from, to] = [dateTime(fromMs), dateTime(toMs)];
   section("period").textContent = `${from} to ${from.slice(0, 10) === to.slice(0, 10) ? to.slice(11) : to} UTC`;
-  section("verdict").className = report.verdict.status;
+  section("verdict").className = report.gates.every((gate) => gate.passed) ? report.verdict.status : "broken";
   section("headline").textContent = report.verdict.headline;
   section("findings").append(
-    ...report.verdict.details.map((text) => element("p", {}, text)),
+    ...report.verdict.details.map((text) => element("p", {}, ...wrappable(text))),
     ...report.gates.flatMap((gate, i) =>
-      page.gates[i].map((text) => element("p", { class: gate.passed ? "passed" : "failed" }, text))),
+      page.gates[i].map((text) => element("p", { class: gate.passed ? "passed" : "failed" }, ...wrappable(text)))),
     ...report.notes.map((text) => element("p", { class: "note" }, text)));
   if (report.loops.length === 0) return;
   const figures = [
@@ -51,6 +52,17 @@ function showVerdict() {
     element("div", {}, element("dt", {}, name), element("dd", {}, value))));
 }
 
+// Rules often fire together, so each has a lane of its own.
+function alertLanes() {
+  const rules = [...new Set(page.alerts.map((alert) => alert.rule))].slice(0, MAX_ALERT_LANES);
+  const laneOf = (alert) => (rules.includes(alert.rule) ? alert.rule : rules.at(-1));
+  return rules.map((rule, i) => [
+    i === 0 ? "alerts" : "",
+    page.alerts.filter((alert) => laneOf(alert) === rule).map((alert) =>
+      ({ ...alert, colour: "--warn", pale: true, label: printable(alert.rule), text: "alert " + alert.rule })),
+  ]);
+}
+
 function showTimeline() {
   const stalls = page.marks.map((mark) => ({
     fromMs: mark.startMs,
@@ -59,9 +71,7 @@ function showTimeline() {
     label: mark.rank === null ? "" : String(mark.rank + 1),
     text: `${mark.cause}, ${mark.unfinished ? "at least " : ""}${millis(mark.durationMs)} on ${mark.loop ?? "every loop"}`,
   }));
-  const alerts = page.alerts.map((alert) =>
-    ({ ...alert, colour: "--warn", label: printable(alert.rule), text: "alert " + alert.rule }));
-  const lanes = [["stalls", stalls], ["alerts", alerts]].filter(([, marks]) => marks.length > 0);
+  const lanes = [...(stalls.length > 0 ? [["stalls", stalls]] : []), ...alertLanes()];
   if (page.delay.timeMs.length === 0 && lanes.length === 0) {
     section("timeline").append(quiet("No delay was measured."));
     return;
@@ -86,7 +96,7 @@ function culpritDetail({ advice, worst }, culprit) {
       element("div", { class: "about" },
         element("p", { class: "advice" }, advice),
         element("h3", {}, "The worst case"),
-        element("ul", {}, ...facts.filter(Boolean).map((fact) => element("li", {}, fact)))),
+        element("ul", {}, ...facts.filter(Boolean).map((fact) => element("li", {}, ...wrappable(fact))))),
       culprit.sampledMs > 0 && culprit.samples.length > 0
         ? flameGraph(culprit, page.frames)
         : element("p", { class: "samples quiet" }, culprit.blameless ? "The loop was held up from outside, so its stacks explain nothing." : "There is no stack to show.")),
@@ -99,23 +109,23 @@ function culpritButton(row, index) {
   const place = culprit && (culprit.file ?? "Unknown Source") + (culprit.file && culprit.line > 0 ? ":" + culprit.line : "");
   return element("button", { type: "button", "aria-expanded": false },
     culprit
-      ? element("code", {}, `${culprit.class}.${culprit.method}(`, element("b", {}, place), ")")
+      ? element("code", {}, ...wrappable(`${culprit.class}.${culprit.method}(`), element("wbr", {}), element("b", {}, place), ")")
       : element("span", { class: "quiet" }, page.culprits[index].blameless ? "no code is to blame" : "no line was found"),
     row.unfinished > 0 && element("span", { class: "tag failed" }, "unfinished"),
     row.muted && element("span", { class: "tag quiet" }, "muted"));
 }
 
 function showCulprits() {
-  const mostMs = Math.max(...report.culprits.map((row) => row.totalMs));
+  const allMs = report.stalls.totalMs + report.stalls.mutedMs;
   const columns = [
     ["#", "short", (row, i) =>
       element("span", { class: "rank", style: `--colour: var(${rankColour(i, row.muted)})` }, i + 1)],
     ["Culprit", "name", culpritButton],
     ["Cause", "short", (row) => row.cause],
-    ["Stalls", "number", (row) => row.count],
-    ["Worst", "number", (row) => millis(row.maxMs)],
+    ["Stalls", "number minor", (row) => row.count],
+    ["Worst", "number minor", (row) => millis(row.maxMs)],
     ["Blocked", "number", (row) => span(row.totalMs)],
-    ["Share", "", (row, i) => bar(row.totalMs / mostMs, rankColour(i, row.muted))],
+    ["Share", "minor", (row, i) => bar(row.totalMs / allMs, rankColour(i, row.muted))],
   ];
   fill("culprits", columns, report.culprits,
     report.loops.length > 0 ? "No stalls: nothing held a loop up past the threshold." : "None.");
@@ -145,9 +155,9 @@ function showPhases() {
   const allMs = phases.reduce((sum, phase) => sum + phase.totalMs, 0);
   fill("phases", [
     ["Phase", "short", (phase) => phase.name],
-    ["Share", "", (phase) => bar(phase.totalMs / allMs, "--p99")],
+    ["Share", "minor", (phase) => bar(phase.totalMs / allMs, "--p99")],
     ["Time", "number", (phase) => span(phase.totalMs)],
-    ["Callbacks", "number", (phase) => phase.count],
+    ["Callbacks", "number minor", (phase) => phase.count],
     ["p99", "number", (phase) => percentile(phase, "p99Ms")],
     ["Max", "number", (phase) => millis(phase.maxMs)],
   ], phases, "No callback was recorded.");
@@ -157,12 +167,12 @@ function showLoops() {
   fill("loops", [
     ["Loop", "name", (loop) => loop.loop],
     ...processColumn,
-    ["Framework", "short", (loop) => loop.framework],
-    ["Delay p50", "number", (loop) => percentile(loop.delay, "p50Ms")],
-    ["p99", "number", (loop) => percentile(loop.delay, "p99Ms")],
+    ["Framework", "short minor", (loop) => loop.framework],
+    ["Delay p50", "number minor", (loop) => percentile(loop.delay, "p50Ms")],
+    ["Delay p99", "number", (loop) => percentile(loop.delay, "p99Ms")],
     ["Max", "number", (loop) => millis(loop.delay.maxMs)],
     ["Stalls", "number", (loop) => loop.stalls],
-    ["Tick depth", "number", (loop) => loop.tickDepth],
+    ["Tick depth", "number minor", (loop) => loop.tickDepth],
     ["Utilization", "number", (loop) => percent(loop.utilization)],
   ], report.loops, "No event loop was seen.");
 }
@@ -180,8 +190,8 @@ function showPools() {
     ["Pool", "name", (row) => row.pool ?? element("span", { class: "quiet" }, "\u2003" + row.kind)],
     ...processColumn,
     ["Jobs", "number", (row) => row.wait.count],
-    ["Wait p50", "number", (row) => percentile(row.wait, "p50Ms")],
-    ["p99", "number", (row) => percentile(row.wait, "p99Ms")],
+    ["Wait p50", "number minor", (row) => percentile(row.wait, "p50Ms")],
+    ["Wait p99", "number", (row) => percentile(row.wait, "p99Ms")],
     ["Max", "number", (row) => millis(row.longestWaitMs ?? row.wait.maxMs)],
     ["Run p99", "number", (row) => percentile(row.run, "p99Ms")],
     ["Most busy", "number", (row) => ("pool" in row ? `${row.maxBusy} of ${row.size}` : "")],
@@ -194,7 +204,7 @@ function showAlerts() {
     ["Time, UTC", "short", (alert) => dateTime(alert.time)],
     ...processColumn,
     ["Alert", "name", (alert, i) => page.alerts[i].description],
-    ["Outcome", "short", (alert, i) => page.alerts[i].outcome],
+    ["Outcome", "name", (alert, i) => page.alerts[i].outcome],
   ], report.alerts, "No alert fired.");
 }
 
@@ -202,7 +212,7 @@ function showProcesses() {
   fill("processes", [
     ["Service", "name", (process) => process.service ?? ""],
     ["Process", "short", (process) => process.process],
-    ["JVM", "", (process) => process.jvm ?? ""],
+    ["JVM", "name", (process) => process.jvm ?? ""],
     ["loopwatch", "short", (process) => process.version ?? ""],
     ["From, UTC", "short", (process) => dateTime(process.from)],
     ["To", "short", (process) => dateTime(process.to) + (process.stopped ? "" : ", no stop recorded")],

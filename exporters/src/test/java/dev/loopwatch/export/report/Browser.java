@@ -21,6 +21,7 @@ final class Browser {
             .setBinary(program("chromium", "chromium-browser", "google-chrome"))
             .addArguments(
                 "--headless",
+                "--no-sandbox", // As root or in a container, Chromium won't start with one.
                 "--disable-gpu",
                 "--disable-quic",
                 "--no-first-run",
@@ -31,9 +32,6 @@ final class Browser {
                 "--host-resolver-rules=MAP * ~NOTFOUND",
                 "--window-size=1280,1000",
                 "--user-data-dir=" + profile);
-    if (System.getProperty("user.name").equals("root")) {
-      options.addArguments("--no-sandbox"); // As root, Chromium won't start with one.
-    }
     options.setCapability("goog:loggingPrefs", Map.of("browser", "ALL", "performance", "ALL"));
     return new ChromeDriver(
         new ChromeDriverService.Builder().usingDriverExecutable(driver).build(), options);

@@ -69,7 +69,7 @@ class PageTest {
     Report report = openStalled();
     JsonNode json = ReportTest.json(report);
 
-    assertThat(text("h1")).isEqualTo("3 stalls, 900 ms blocked, in 4000 ms. 1 alert fired.");
+    assertThat(text("h1")).isEqualTo("3 stalls, 900 ms blocked, in 4.0 s. 1 alert fired.");
     assertThat(report.toText()).startsWith(text("h1"));
     assertThat(json.at("/verdict/headline").asText()).isEqualTo(text("h1"));
 
@@ -90,8 +90,27 @@ class PageTest {
     assertThat(json.at("/pools/0/wait/p99Ms").asDouble()).isEqualTo(120);
 
     assertThat(text("#phases tbody tr")).startsWith("poll 0.8 ms 4");
-    assertThat(text("#alerts tbody tr")).contains("402 ms > 50 ms", "resolved after 2000 ms");
+    assertThat(text("#alerts tbody tr")).contains("402 ms > 50 ms", "resolved after 2.0 s");
     assertThat(all("canvas")).hasSize(3);
+  }
+
+  @Test
+  void aRealRecordingFitsAPhoneWithEveryCulpritOpen() throws Exception {
+    browser.executeCdpCommand(
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", 390, "height", 800, "deviceScaleFactor", 1, "mobile", false));
+    try {
+      open(FormatOneTest.sample());
+      all(".culprit [aria-expanded=false]").forEach(button -> button.sendKeys(Keys.ENTER));
+
+      assertThat(all(".flame .blamed")).hasSize(5);
+      assertThat(text("#loops tbody tr"))
+          .isEqualTo("vert.x-eventloop-thread-0 1122 ms 1202 ms 5 23.9%");
+      assertThat(all("main, .flame, .advice, canvas"))
+          .allMatch(part -> part.getRect().getX() + part.getRect().getWidth() <= 390);
+    } finally {
+      browser.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
+    }
   }
 
   @Test
@@ -144,7 +163,7 @@ class PageTest {
   @Test
   void aHealthyRecordingAndOneWithNoLoopSaySo() throws Exception {
     open(start(1), idle("main", 0));
-    assertThat(text("h1")).isEqualTo("No stalls in 1000 ms.");
+    assertThat(text("h1")).isEqualTo("No stalls in 1.0 s.");
     assertThat(text("#culprits")).contains("No stalls");
 
     open(start(1));
@@ -191,7 +210,11 @@ class PageTest {
   }
 
   private Report open(Event... events) throws Exception {
-    Report report = ReportTest.read(Events.write(directory.resolve("r.jsonl"), events));
+    return open(Events.write(directory.resolve("r.jsonl"), events));
+  }
+
+  private Report open(Path recording) throws Exception {
+    Report report = ReportTest.read(recording);
     Path page = Files.createTempFile(directory, "report", ".html");
     address = Files.writeString(page, report.toHtml()).toUri().toString();
     browser.get(address);

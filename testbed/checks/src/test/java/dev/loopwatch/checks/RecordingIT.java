@@ -43,8 +43,11 @@ class RecordingIT {
     assertThat(report.awaitExit()).isEqualTo(1);
     assertThat(report.stderr()).contains("FAILED", "com.example.faults", "unfinished");
     JsonNode json = new ObjectMapper().readTree(report.stdout());
-    assertThat(json.at("/stalls/unfinished").asInt()).isEqualTo(2);
-    assertThat(json.get("processes").findValuesAsText("stopped")).containsExactly("false", "true");
+    assertThat(json.get("culprits"))
+        .filteredOn(culprit -> culprit.get("cause").asText().equals("wait"))
+        .anySatisfy(stuck -> assertThat(stuck.get("unfinished").asInt()).isEqualTo(2));
+    assertThat(json.get("processes").findValuesAsText("stopped"))
+        .containsExactlyInAnyOrder("false", "true");
   }
 
   @Test

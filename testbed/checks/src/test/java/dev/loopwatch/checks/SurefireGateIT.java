@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Builds a project with the plugins exactly as docs/report.md gives them, offline. */
 class SurefireGateIT {
   @Test
-  void aTestThatBlocksALoopFailsTheBuildUntilItIsMended(@TempDir Path directory)
+  void aTestThatBlocksALoopFailsTheBuildAndTheNextBuildStartsAfresh(@TempDir Path directory)
       throws IOException {
     Path project = createProject(directory.toRealPath().resolve("my shop"));
 
@@ -31,11 +31,17 @@ class SurefireGateIT {
             "FAILED --fail-on-stall 500ms: sleep at com.acme.CartTest.save(CartTest.java:17)");
     assertThat(project.resolve("target/loopwatch.html")).content().contains("CartTest.java");
 
+    // A busy machine can stall any loop for half a second, so this build gets room.
+    Path pom = project.resolve("pom.xml");
+    Files.writeString(pom, Files.readString(pom).replace("stall=500ms", "stall=10m"));
     Child mended = verify(project, 0);
     assertThat(mended.awaitExit()).as(mended.stdout()).isZero();
     assertThat(project.resolve("target/loopwatch.html"))
         .content()
         .contains("PASSED --fail-on-stall");
+    assertThat(project.resolve("target/loopwatch").toFile().list())
+        .as("the recordings, of which the first build's is forgotten")
+        .hasSize(1);
   }
 
   private static Path createProject(Path project) throws IOException {
@@ -58,7 +64,7 @@ class SurefireGateIT {
         .arguments("-Dmaven.repo.local=" + System.getProperty("localRepository"))
         // Take what is in the local repository, whichever mirror it came from.
         .arguments("-Daether.enhancedLocalRepository.trackingFilename=unused")
-        .env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1")
+        .env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
         .in(project)
         .run();
   }

@@ -2,6 +2,7 @@ package dev.loopwatch.loop;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -11,12 +12,16 @@ import java.util.concurrent.locks.LockSupport;
  * itself as idle in one step, and no job slips in between.
  */
 final class PoolThreads {
+  private static final long BRIEF_NANOS = 50_000;
+  private static final boolean SEVERAL_CORES = Runtime.getRuntime().availableProcessors() > 1;
+
   final JobQueue queue;
   private final OwnedThreads owned;
 
   /** Last in, first out: the thread that has just worked has the warmest caches. */
   private final Deque<Thread> idle = new ArrayDeque<>();
 
+  private final AtomicBoolean spinning = new AtomicBoolean();
   private int started;
   private volatile boolean closed;
 
@@ -41,6 +46,7 @@ final class PoolThreads {
   private void work() {
     Thread self = Thread.currentThread();
     boolean slept = false;
+    boolean brisk = false;
     while (true) {
       // One job's interrupt must not fail the next, or keep this from parking.
       Thread.interrupted();
@@ -59,12 +65,28 @@ final class PoolThreads {
       }
       slept = job == null;
       if (job == null) {
-        LockSupport.park(this);
+        brisk = awaitJob(brisk);
       } else {
         queue.run(job);
         job.report();
       }
     }
+  }
+
+  /**
+   * Returns whether the wait was brief. If the one before was, this one spins first: in a chain of
+   * quick jobs, waking a core takes longer than the jobs do. Any slower load never spins.
+   */
+  private boolean awaitJob(boolean brisk) {
+    long start = System.nanoTime();
+    if (brisk && SEVERAL_CORES && spinning.compareAndSet(false, true)) {
+      while (queue.queued == 0 && System.nanoTime() - start < BRIEF_NANOS) {
+        Thread.onSpinWait();
+      }
+      spinning.set(false);
+    }
+    LockSupport.park(this); // Returns at once if a job was handed over meanwhile.
+    return System.nanoTime() - start < BRIEF_NANOS;
   }
 
   /** The owner must then interrupt the threads. */

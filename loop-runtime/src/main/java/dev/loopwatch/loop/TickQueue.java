@@ -7,15 +7,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * Ticks or microtasks in order of arrival, each with its depth.
  *
- * <p>A list of small arrays: a burst needs no copying and leaves no large array behind, and the
- * stores go to young objects, where the collector's write barrier is cheapest.
+ * <p>A list of small arrays: a burst needs no copying and leaves no large array behind. An emptied
+ * chunk is used again, but not for ever, so that the stores go to young objects, where the
+ * collector's write barrier is cheapest.
  */
 final class TickQueue {
   private static final int CHUNK_SIZE = 128;
+  private static final int USES_OF_A_CHUNK = 4096;
 
   private static final class Chunk {
     final @Nullable Runnable[] tasks = new Runnable[CHUNK_SIZE];
     final long[] depths = new long[CHUNK_SIZE];
+    int usesLeft = USES_OF_A_CHUNK;
     @Nullable Chunk next;
   }
 
@@ -52,6 +55,9 @@ final class TickQueue {
       head = requireNonNull(chunk.next);
       chunk.next = null; // A dead chunk in the old generation would keep all later ones alive.
       headIndex = 0;
+    } else if (isEmpty() && --chunk.usesLeft > 0) {
+      headIndex = 0;
+      tailIndex = 0;
     }
     return task;
   }

@@ -3,14 +3,15 @@ package dev.loopwatch.loop;
 import java.util.Arrays;
 
 /**
- * Timers in a binary heap, by deadline and then by order of arrival.
+ * Timers in a heap with four children a node, by deadline and then by order of arrival.
  *
  * <p>Most timers are cancelled, so that is made cheap: a cancelled timer stays where it is until it
- * reaches the top or the dead are the majority, when one pass removes them all. Deadlines have an
+ * reaches the top or three in four are dead, when one pass removes them all. Deadlines have an
  * array of their own, so that sifting touches no timer.
  */
 final class TimerHeap {
   static final long NO_DEADLINE = Long.MAX_VALUE;
+  private static final int CHILDREN = 4;
   private static final int MIN_CAPACITY = 64;
 
   private long[] deadlines = new long[MIN_CAPACITY];
@@ -35,7 +36,7 @@ final class TimerHeap {
 
   /** Takes note of a timer whose callback has just been cleared. */
   void cancelled(Timer timer) {
-    if (timer.inHeap && ++dead > size / 2 && size > MIN_CAPACITY) {
+    if (timer.inHeap && ++dead > size - size / 4 && size > MIN_CAPACITY) {
       removeDead();
     }
   }
@@ -73,7 +74,7 @@ final class TimerHeap {
         put(size++, timers[i], deadlines[i]);
       }
     }
-    for (int i = size / 2 - 1; i >= 0; i--) {
+    for (int i = Math.floorDiv(size - 2, CHILDREN); i >= 0; i--) {
       siftDown(i, timers[i], deadlines[i]);
     }
     truncate(oldSize);
@@ -81,10 +82,8 @@ final class TimerHeap {
 
   private void siftDown(int start, Timer timer, long deadline) {
     int index = start;
-    for (int child = 2 * index + 1; child < size; child = 2 * index + 1) {
-      if (child + 1 < size && precedes(child + 1, timers[child], deadlines[child])) {
-        child++;
-      }
+    while (CHILDREN * index + 1 < size) {
+      int child = earliestChild(index);
       if (!precedes(child, timer, deadline)) {
         break;
       }
@@ -92,6 +91,17 @@ final class TimerHeap {
       index = child;
     }
     put(index, timer, deadline);
+  }
+
+  private int earliestChild(int index) {
+    int first = CHILDREN * index + 1;
+    int earliest = first;
+    for (int child = first + 1; child < Math.min(first + CHILDREN, size); child++) {
+      if (precedes(child, timers[earliest], deadlines[earliest])) {
+        earliest = child;
+      }
+    }
+    return earliest;
   }
 
   private boolean precedes(int index, Timer timer, long deadline) {
@@ -118,6 +128,6 @@ final class TimerHeap {
   }
 
   private static int parent(int index) {
-    return (index - 1) >>> 1;
+    return (index - 1) / CHILDREN;
   }
 }

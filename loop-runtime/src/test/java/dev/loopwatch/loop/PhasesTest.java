@@ -188,6 +188,30 @@ class PhasesTest {
   }
 
   @Test
+  void ticksKeepTheirOrderThroughLongChainsAndBursts() {
+    AtomicInteger queued = new AtomicInteger();
+    AtomicInteger ran = new AtomicInteger();
+    Loops.trace((loop, log) -> queueTicks(loop, 1, queued, ran));
+
+    assertThat(ran).hasValue(queued.get()).hasValueGreaterThanOrEqualTo(100_000);
+  }
+
+  /** The last tick of each batch queues the next batch, which is mostly of one. */
+  private static void queueTicks(
+      EventLoop loop, int batch, AtomicInteger queued, AtomicInteger ran) {
+    for (int i = 0; i < batch; i++) {
+      int number = queued.incrementAndGet();
+      loop.nextTick(
+          () -> {
+            assertThat(ran.incrementAndGet()).isEqualTo(number);
+            if (number == queued.get() && number < 100_000) {
+              queueTicks(loop, number % 9973 == 0 ? number % 300 + 1 : 1, queued, ran);
+            }
+          });
+    }
+  }
+
+  @Test
   void slicesYieldToPollWhenTheirTimeIsUp() {
     AtomicLong millis = new AtomicLong();
     List<String> trace =

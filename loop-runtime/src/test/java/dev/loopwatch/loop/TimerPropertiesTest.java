@@ -39,7 +39,7 @@ class TimerPropertiesTest {
         heap.cancelled(cancelled);
         assertThat(heap.size())
             .as("dead timers are let go")
-            .isLessThanOrEqualTo(Math.max(64, 2 * model.size()));
+            .isLessThanOrEqualTo(Math.max(64, 4 * model.size() + 3));
       } else {
         expectFirst(heap, model.remove(0));
       }

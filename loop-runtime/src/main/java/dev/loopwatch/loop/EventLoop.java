@@ -3,11 +3,8 @@ package dev.loopwatch.loop;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -39,29 +36,19 @@ public final class EventLoop implements Executor {
 
   final Settings settings;
   final Callbacks callbacks = new Callbacks();
-  private final Inbox inbox = new Inbox();
+  final Inbox inbox = new Inbox();
   final Poller poller = new Poller(inbox, callbacks);
+  final Phases phases = new Phases(this);
   final Timers timers;
   final Activity activity;
   final SocketMemory socketMemory;
   final Set<Lifetime> handles = new LinkedHashSet<>();
 
-  /** The runtime's own steps for the pending phase. Each runs its callbacks itself. */
-  final Queue<Runnable> pending = new ArrayDeque<>();
-
-  /** The same for the close phase. */
-  final List<Runnable> closing = new ArrayList<>();
-
-  private final Queue<Immediate> immediates = new ArrayDeque<>();
-  private final Hooks idle = new Hooks(this, Phase.IDLE);
-  private final Hooks prepare = new Hooks(this, Phase.PREPARE);
   private final WorkerPool pool;
-  private final AtomicBoolean started = new AtomicBoolean();
+  private final AtomicBoolean started;
 
   /** The timers, handles and jobs that keep the loop alive. */
   int references;
-
-  int referencedImmediates;
 
   /** Set while the loop runs. A stale read can't make another thread find itself here. */
   private @Nullable Thread thread;
@@ -69,6 +56,7 @@ public final class EventLoop implements Executor {
   /** A worker loop is given its parent's pool threads; any other loop owns its own. */
   EventLoop(Settings settings, @Nullable EventLoop parent) {
     this.settings = settings;
+    started = new AtomicBoolean(parent != null); // Its own thread runs a worker loop, and no other.
     timers = new Timers(this, settings.clock());
     activity = new Activity(settings.clock());
     socketMemory = new SocketMemory(settings.maxUnsentBytes());
@@ -158,12 +146,7 @@ public final class EventLoop implements Executor {
     activity.start();
     try {
       callbacks.run(Phase.MAIN, origin, main);
-      if (goesOn()) {
-        timers.runDue();
-        do {
-          iterate();
-        } while (goesOn());
-      }
+      phases.runWhileAlive();
     } finally {
       end();
     }
@@ -172,61 +155,6 @@ public final class EventLoop implements Executor {
       throw error;
     } else if (failure != null) {
       throw failure instanceof RuntimeException e ? e : new CompletionException(failure);
-    }
-  }
-
-  private void iterate() {
-    runPending();
-    idle.runAll();
-    prepare.runAll();
-    poll();
-    runImmediates();
-    runClosing();
-    timers.runDue();
-  }
-
-  private boolean goesOn() {
-    if (callbacks.isHalted() || Thread.currentThread().isInterrupted()) {
-      return false;
-    }
-    return references > 0 || hasWorkDue() || !inbox.closeIfEmpty();
-  }
-
-  private boolean hasWorkDue() {
-    return referencedImmediates > 0 || !pending.isEmpty() || !closing.isEmpty();
-  }
-
-  private void runPending() {
-    for (int due = pending.size(); due > 0; due--) {
-      pending.remove().run();
-    }
-  }
-
-  private void poll() {
-    boolean mayWait = references > 0 && !hasWorkDue() && idle.isEmpty() && inbox.isEmpty();
-    long timeout = activity.enterPoll(mayWait ? timers.nanosUntilNext() : 0);
-    poller.await(timeout);
-    activity.leavePoll();
-    poller.dispatch();
-    inbox.runAll();
-  }
-
-  private void runImmediates() {
-    for (int due = immediates.size(); due > 0; due--) {
-      Runnable callback = immediates.remove().take();
-      if (callback != null) {
-        callbacks.run(Phase.CHECK, callback);
-      }
-    }
-  }
-
-  private void runClosing() {
-    int due = closing.size();
-    if (due > 0) {
-      for (int i = due - 1; i >= 0; i--) {
-        closing.get(i).run();
-      }
-      closing.subList(0, due).clear();
     }
   }
 
@@ -247,7 +175,8 @@ public final class EventLoop implements Executor {
   /**
    * Ends the loop once the running callback returns. No other callback runs, not even a close
    * callback. Every handle is closed, worker loops are stopped and pool threads are interrupted.
-   * Any thread may call this.
+   * Any thread may call this. It doesn't wait: {@link #run} returns once those threads have ended,
+   * or after a second if one ignores its interrupt.
    */
   public void stop() {
     callbacks.halt();
@@ -279,7 +208,7 @@ public final class EventLoop implements Executor {
   /** Keeps the loop alive until the returned handle is closed. */
   public Handle keepAlive() {
     checkThread();
-    return new Lifetime(this, () -> {});
+    return new Lifetime(this);
   }
 
   /**
@@ -300,7 +229,7 @@ public final class EventLoop implements Executor {
   /** Runs {@code callback} in the next check phase, which follows poll. */
   public Immediate setImmediate(Runnable callback) {
     Immediate immediate = new Immediate(this, checked(callback));
-    immediates.add(immediate);
+    phases.immediates.add(immediate);
     return immediate;
   }
 
@@ -325,12 +254,12 @@ public final class EventLoop implements Executor {
 
   /** Runs {@code callback} in every iteration, and keeps poll from waiting, until closed. */
   public Handle onIdle(Runnable callback) {
-    return idle.add(checked(callback));
+    return phases.idle.add(checked(callback));
   }
 
   /** Runs {@code callback} just before every poll, until closed. */
   public Handle onPrepare(Runnable callback) {
-    return prepare.add(checked(callback));
+    return phases.prepare.add(checked(callback));
   }
 
   /** Calls {@code action} for each item, and yields to poll every 5 ms. */

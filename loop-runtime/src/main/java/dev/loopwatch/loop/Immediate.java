@@ -11,7 +11,7 @@ public final class Immediate {
   Immediate(EventLoop loop, Runnable callback) {
     this.loop = loop;
     this.callback = callback;
-    loop.referencedImmediates++;
+    loop.phases.referencedImmediates++;
   }
 
   /** Prevents the run. Does nothing if it has begun. */
@@ -39,7 +39,7 @@ public final class Immediate {
   private Immediate reference(boolean wanted) {
     loop.checkThread();
     if (callback != null && referenced != wanted) {
-      loop.referencedImmediates += wanted ? 1 : -1;
+      loop.phases.referencedImmediates += wanted ? 1 : -1;
     }
     referenced = wanted;
     return this;
@@ -50,7 +50,7 @@ public final class Immediate {
     Runnable taken = callback;
     callback = null;
     if (taken != null && referenced) {
-      loop.referencedImmediates--;
+      loop.phases.referencedImmediates--;
     }
     return taken;
   }

@@ -2,19 +2,29 @@ package dev.loopwatch.loop;
 
 import static java.util.Objects.requireNonNull;
 
-/** What all handles share: a claim on the loop's life, and a resource to release once. */
-final class Lifetime implements Handle {
-  private final EventLoop loop;
-  private final Runnable release;
+/** What all handles are: a claim on the loop's life, and a resource to release once. */
+class Lifetime implements Handle {
+  final EventLoop loop;
   private boolean open = true;
   private boolean referenced = true;
 
-  Lifetime(EventLoop loop, Runnable release) {
+  Lifetime(EventLoop loop) {
     this.loop = loop;
-    this.release = release;
     loop.handles.add(this);
     loop.references++;
   }
+
+  static Lifetime of(EventLoop loop, Runnable onRelease) {
+    return new Lifetime(loop) {
+      @Override
+      void release() {
+        onRelease.run();
+      }
+    };
+  }
+
+  /** Runs once, when the handle is closed or its loop ends. */
+  void release() {}
 
   @Override
   public void ref() {
@@ -26,7 +36,7 @@ final class Lifetime implements Handle {
     reference(false);
   }
 
-  private void reference(boolean wanted) {
+  void reference(boolean wanted) {
     if (isOpen() && referenced != wanted) {
       loop.references += wanted ? 1 : -1;
     }
@@ -53,7 +63,7 @@ final class Lifetime implements Handle {
       if (referenced) {
         loop.references--;
       }
-      release.run();
+      release();
     }
   }
 
@@ -61,6 +71,6 @@ final class Lifetime implements Handle {
   public void close(Runnable callback) {
     requireNonNull(callback, "callback");
     close();
-    loop.closing.add(() -> loop.callbacks.run(Phase.CLOSE, callback));
+    loop.phases.closing.add(() -> loop.callbacks.run(Phase.CLOSE, callback));
   }
 }

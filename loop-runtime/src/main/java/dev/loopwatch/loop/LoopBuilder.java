@@ -43,7 +43,8 @@ public final class LoopBuilder {
 
   /**
    * Limits what the loop's TCP sockets together may hold for peers that read slowly. Past it, the
-   * socket that holds the most fails. The default is a quarter of the maximum heap.
+   * socket that holds the most fails. The default is a quarter of the maximum heap. Each worker
+   * loop has a limit of its own, so lower it if several loops serve.
    */
   public LoopBuilder maxUnsentBytes(long bytes) {
     if (bytes <= 0) {

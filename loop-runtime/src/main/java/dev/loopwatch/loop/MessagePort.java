@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One end of the channel between a loop and a {@link Worker}. Messages arrive in order, in the poll
- * phase. They are passed, not copied: send immutable objects, or leave them alone afterwards.
+ * phase. They are passed, not copied: send immutable objects, or leave them alone afterwards. Their
+ * queue has no bound.
  *
  * @param <I> the type of the messages that come in
  * @param <O> the type of the messages that go out

@@ -106,17 +106,20 @@ final class Poller {
     }
   }
 
-  SelectionKey register(SelectableChannel channel, int operations, Listener listener)
-      throws IOException {
+  /** The caller must {@link #listen} to the key before the next wait. */
+  SelectionKey register(SelectableChannel channel, int operations) throws IOException {
     Selector open = selector;
     if (open == null) {
-      // The JDK needs spare descriptors the first time it closes a socket. Do that while some are
-      // left.
+      // The JDK needs spare descriptors the first time it closes a socket: now, while it has some.
       SocketChannel.open().close();
       open = Selector.open();
       selector = open;
     }
-    return channel.configureBlocking(false).register(open, operations, listener);
+    return channel.configureBlocking(false).register(open, operations);
+  }
+
+  static void listen(SelectionKey key, Listener listener) {
+    key.attach(listener);
   }
 
   /** Closes a channel and frees its port now; the JDK would keep it until the next wait. */

@@ -23,27 +23,29 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Closing it frees the port and leaves its connections open.
  */
-public final class TcpServer implements Handle {
+public final class TcpServer extends Lifetime implements Handle {
   private static final int BACKLOG = 4096;
   private static final int ACCEPTS_PER_POLL = 64;
   private static final Duration RETRY_DELAY = Duration.ofMillis(100);
 
-  private final EventLoop loop;
   private final ServerSocketChannel channel;
   private final InetSocketAddress address;
   private final Consumer<TcpSocket> onConnection;
   private final SelectionKey key;
-  private final Lifetime lifetime;
   private @Nullable Consumer<Throwable> onError;
 
-  private TcpServer(EventLoop loop, ServerSocketChannel channel, Consumer<TcpSocket> onConnection)
-      throws IOException {
-    this.loop = loop;
+  /** Does nothing that can fail, as the handle is open from the first line. */
+  private TcpServer(
+      EventLoop loop,
+      ServerSocketChannel channel,
+      SelectionKey key,
+      Consumer<TcpSocket> onConnection) {
+    super(loop);
     this.channel = channel;
+    this.key = key;
     this.onConnection = onConnection;
-    address = (InetSocketAddress) channel.getLocalAddress();
-    key = loop.poller.register(channel, SelectionKey.OP_ACCEPT, operations -> accept());
-    lifetime = new Lifetime(loop, () -> loop.poller.unbind(channel));
+    address = (InetSocketAddress) channel.socket().getLocalSocketAddress();
+    Poller.listen(key, operations -> accept());
   }
 
   /**
@@ -89,7 +91,8 @@ public final class TcpServer implements Handle {
         channel.setOption(StandardSocketOptions.SO_REUSEPORT, true);
       }
       channel.socket().bind(address, BACKLOG);
-      return new TcpServer(loop, channel, onConnection);
+      return new TcpServer(
+          loop, channel, loop.poller.register(channel, SelectionKey.OP_ACCEPT), onConnection);
     } catch (IOException e) {
       Poller.discard(channel);
       throw new UncheckedIOException("Can't listen on " + address + ": " + e.getMessage(), e);
@@ -119,7 +122,7 @@ public final class TcpServer implements Handle {
   }
 
   private void accept() {
-    for (int i = 0; i < ACCEPTS_PER_POLL && lifetime.isOpen(); i++) {
+    for (int i = 0; i < ACCEPTS_PER_POLL && isOpen(); i++) {
       try {
         SocketChannel accepted = channel.accept();
         if (accepted == null) {
@@ -147,37 +150,12 @@ public final class TcpServer implements Handle {
         .unref();
     Consumer<Throwable> handler = onError;
     if (handler != null) {
-      loop.pending.add(() -> loop.callbacks.raise(Phase.PENDING, handler, error));
+      loop.phases.pending.add(() -> loop.callbacks.raise(Phase.PENDING, handler, error));
     }
   }
 
   @Override
-  public void ref() {
-    lifetime.ref();
-  }
-
-  @Override
-  public void unref() {
-    lifetime.unref();
-  }
-
-  @Override
-  public boolean hasRef() {
-    return lifetime.hasRef();
-  }
-
-  @Override
-  public boolean isOpen() {
-    return lifetime.isOpen();
-  }
-
-  @Override
-  public void close() {
-    lifetime.close();
-  }
-
-  @Override
-  public void close(Runnable callback) {
-    lifetime.close(callback);
+  void release() {
+    loop.poller.unbind(channel);
   }
 }

@@ -28,14 +28,12 @@ import org.jspecify.annotations.Nullable;
  * <p><b>Errors</b> close the socket. They reach {@link #onError} in the pending phase, and {@link
  * #onClose} follows.
  */
-public final class TcpSocket implements Handle {
+public final class TcpSocket extends Lifetime implements Handle {
   private static final int FULL_BYTES = 64 * 1024;
-  private static final int UNREAD_BYTES = 1024;
 
-  private final EventLoop loop;
   private final boolean accepted;
+  private final SocketReader reader;
   private final WriteBuffer unsent;
-  private final Lifetime lifetime;
   private @Nullable SocketChannel channel;
 
   /** Set once connected. */
@@ -46,31 +44,25 @@ public final class TcpSocket implements Handle {
   private @Nullable InetSocketAddress localAddress;
 
   private @Nullable Runnable onConnect;
-  private @Nullable Consumer<byte[]> onData;
   private @Nullable Runnable onDrain;
   private @Nullable Runnable onEnd;
   private @Nullable Consumer<Throwable> onError;
   private @Nullable Runnable onClose;
 
-  /** What was read before there was a listener. Reading goes that far, to notice the peer's end. */
-  private byte @Nullable [] unread;
-
-  private boolean paused;
   private boolean halfOpen;
   private boolean full;
   private boolean ending;
-  private boolean inputEnded;
   private boolean outputEnded;
   private boolean failed;
 
   private TcpSocket(EventLoop loop, boolean accepted) {
-    this.loop = loop;
+    super(loop);
     this.accepted = accepted;
+    reader = new SocketReader(loop);
     unsent = new WriteBuffer(loop.socketMemory, this::fail);
-    lifetime = new Lifetime(loop, this::release);
   }
 
-  /** Starts to connect, after a {@link WorkerPool#lookup} of {@code host}. */
+  /** Starts to connect, after a {@link WorkerPool#lookup} unless {@code host} is an IP address. */
   public static TcpSocket connect(EventLoop loop, String host, int port) {
     return connect(loop, InetSocketAddress.createUnresolved(host, port));
   }
@@ -102,9 +94,11 @@ public final class TcpSocket implements Handle {
 
   /**
    * Sets what takes the incoming bytes, up to 64 KiB at a time. Each array is the listener's own.
+   * Until there is a listener they are kept, and hold back {@link #onEnd}; after {@link #end()}
+   * they are dropped.
    */
   public TcpSocket onData(Consumer<byte[]> listener) {
-    onData = loop.checked(listener);
+    reader.listener = loop.checked(listener);
     update();
     return this;
   }
@@ -161,7 +155,7 @@ public final class TcpSocket implements Handle {
    * @return false if the caller should stop: the buffer is full, or the bytes were dropped
    */
   public boolean write(ByteBuffer data) {
-    if (!lifetime.isOpen() || (ending && inputEnded)) {
+    if (!isOpen() || (ending && reader.hasEnded())) {
       return false;
     }
     if (ending) {
@@ -191,14 +185,14 @@ public final class TcpSocket implements Handle {
   /** Stops reading, which in time stops the peer from sending. */
   public void pause() {
     loop.checkThread();
-    paused = true;
+    reader.paused = true;
     update();
   }
 
   /** Reads again after {@link #pause}. */
   public void resume() {
     loop.checkThread();
-    paused = false;
+    reader.paused = false;
     update();
   }
 
@@ -234,7 +228,8 @@ public final class TcpSocket implements Handle {
       connected.setOption(StandardSocketOptions.TCP_NODELAY, true);
       remoteAddress = (InetSocketAddress) connected.getRemoteAddress();
       localAddress = (InetSocketAddress) connected.getLocalAddress();
-      key = loop.poller.register(connected, 0, operations -> ready(connected, operations));
+      key = loop.poller.register(connected, 0);
+      Poller.listen(key, operations -> ready(connected, operations));
       update();
     } catch (IOException e) {
       fail(e);
@@ -265,49 +260,24 @@ public final class TcpSocket implements Handle {
     update();
   }
 
-  /** Reads once an iteration, so that a flood on one socket can't starve the rest of the loop. */
   private void read(SocketChannel connected) throws IOException {
-    ByteBuffer buffer = loop.socketMemory.buffer();
-    if (onData == null && !ending) {
-      buffer.limit(UNREAD_BYTES);
-    }
-    int count = connected.read(buffer);
-    if (count > 0) {
-      deliver(SocketMemory.received(buffer));
-    } else if (count < 0) {
-      inputEnded = true;
+    reader.read(connected, ending);
+    if (reader.hasEnded()) {
       emit(onEnd);
       ending |= !halfOpen;
-      update();
     }
-  }
-
-  private void deliver(byte[] data) {
-    Consumer<byte[]> listener = onData;
-    if (listener == null) {
-      unread = data;
-      update();
-    } else {
-      loop.callbacks.run(Phase.POLL, listener, () -> listener.accept(data));
-    }
-  }
-
-  private void deliverUnread() {
-    byte[] data = unread;
-    if (data != null && !paused && lifetime.isOpen()) {
-      unread = null;
-      deliver(data);
+    if (!reader.wantsMore()) {
       update();
     }
   }
 
   private boolean wantsInput() {
-    return lifetime.isOpen() && !inputEnded && !paused && unread == null && !(accepted && full);
+    return isOpen() && reader.wantsMore() && !(accepted && full);
   }
 
   /** Brings the channel in line with the state: what to wait for, and which halves to close. */
   private void update() {
-    if (key == null || channel == null || !lifetime.isOpen()) {
+    if (key == null || channel == null || !isOpen()) {
       return;
     }
     if (ending && !outputEnded && unsent.size() == 0) {
@@ -319,16 +289,18 @@ public final class TcpSocket implements Handle {
         return;
       }
     }
-    if (inputEnded && outputEnded) {
-      lifetime.close();
+    if (reader.hasEnded() && outputEnded) {
+      close();
       return;
     }
-    if (unread != null && !paused) {
-      if (onData != null) {
-        loop.post(this::deliverUnread);
-      } else if (ending) {
-        unread = null; // Nobody listens, and the peer's end lies behind it.
-      }
+    if (reader.canDeliverUnread()) {
+      loop.post(
+          () -> {
+            reader.deliverUnread();
+            update();
+          });
+    } else if (ending && reader.listener == null && !reader.paused) {
+      reader.dropUnread(); // The peer's end lies behind it.
     }
     key.interestOps(
         (wantsInput() ? SelectionKey.OP_READ : 0)
@@ -342,12 +314,12 @@ public final class TcpSocket implements Handle {
   }
 
   private void fail(Throwable error) {
-    if (!lifetime.isOpen()) {
+    if (!isOpen()) {
       return;
     }
     failed = true;
-    lifetime.close();
-    loop.pending.add(
+    close();
+    loop.phases.pending.add(
         () -> {
           if (onError != null || !accepted) {
             loop.callbacks.raise(Phase.PENDING, onError, error);
@@ -356,13 +328,14 @@ public final class TcpSocket implements Handle {
         });
   }
 
-  private void release() {
+  @Override
+  void release() {
     if (connector != null) {
       connector.abort();
     }
     Poller.discard(channel);
     unsent.clear();
-    unread = null;
+    reader.dropUnread();
     if (!failed) {
       queueOnClose();
     }
@@ -370,41 +343,11 @@ public final class TcpSocket implements Handle {
 
   private void queueOnClose() {
     // The listener is read late, since the callback that closed the socket may still set one.
-    loop.closing.add(
+    loop.phases.closing.add(
         () -> {
           if (onClose != null) {
             loop.callbacks.run(Phase.CLOSE, onClose);
           }
         });
-  }
-
-  @Override
-  public void ref() {
-    lifetime.ref();
-  }
-
-  @Override
-  public void unref() {
-    lifetime.unref();
-  }
-
-  @Override
-  public boolean hasRef() {
-    return lifetime.hasRef();
-  }
-
-  @Override
-  public boolean isOpen() {
-    return lifetime.isOpen();
-  }
-
-  @Override
-  public void close() {
-    lifetime.close();
-  }
-
-  @Override
-  public void close(Runnable callback) {
-    lifetime.close(callback);
   }
 }

@@ -17,23 +17,23 @@ import org.jspecify.annotations.Nullable;
  * A UDP socket. Nothing is buffered in the process: the kernel drops what the loop is too slow to
  * take, and {@link #send} says when the kernel had no room.
  */
-public final class UdpSocket implements Handle {
+public final class UdpSocket extends Lifetime implements Handle {
   private static final int DATAGRAMS_PER_POLL = 32;
 
-  private final EventLoop loop;
   private final DatagramChannel channel;
   private final InetSocketAddress address;
   private final SelectionKey key;
-  private final Lifetime lifetime;
   private @Nullable BiConsumer<byte[], InetSocketAddress> onMessage;
   private @Nullable Consumer<Throwable> onError;
 
-  private UdpSocket(EventLoop loop, DatagramChannel channel) throws IOException {
-    this.loop = loop;
+  /** Does nothing that can fail, as the handle is open from the first line. */
+  private UdpSocket(
+      EventLoop loop, DatagramChannel channel, InetSocketAddress address, SelectionKey key) {
+    super(loop);
     this.channel = channel;
-    address = (InetSocketAddress) channel.getLocalAddress();
-    key = loop.poller.register(channel, 0, operations -> receive());
-    lifetime = new Lifetime(loop, () -> loop.poller.unbind(channel));
+    this.address = address;
+    this.key = key;
+    Poller.listen(key, operations -> receive());
   }
 
   /**
@@ -56,17 +56,21 @@ public final class UdpSocket implements Handle {
     DatagramChannel channel = null;
     try {
       channel = DatagramChannel.open();
-      return new UdpSocket(loop, channel.bind(address));
+      InetSocketAddress bound = (InetSocketAddress) channel.bind(address).getLocalAddress();
+      return new UdpSocket(loop, channel, bound, loop.poller.register(channel, 0));
     } catch (IOException e) {
       Poller.discard(channel);
       throw new UncheckedIOException("Can't bind to " + address + ": " + e.getMessage(), e);
+    } catch (RuntimeException e) {
+      Poller.discard(channel);
+      throw e;
     }
   }
 
   /** Sets what takes each datagram and its sender's address. Returns this socket. */
   public UdpSocket onMessage(BiConsumer<byte[], InetSocketAddress> listener) {
     onMessage = loop.checked(listener);
-    if (lifetime.isOpen()) {
+    if (isOpen()) {
       key.interestOps(SelectionKey.OP_READ);
     }
     return this;
@@ -90,7 +94,7 @@ public final class UdpSocket implements Handle {
    */
   public boolean send(byte[] datagram, InetSocketAddress to) {
     checkResolved(to);
-    if (!lifetime.isOpen()) {
+    if (!isOpen()) {
       return false;
     }
     try {
@@ -113,7 +117,7 @@ public final class UdpSocket implements Handle {
 
   private void receive() {
     try {
-      for (int i = 0; i < DATAGRAMS_PER_POLL && lifetime.isOpen(); i++) {
+      for (int i = 0; i < DATAGRAMS_PER_POLL && isOpen(); i++) {
         ByteBuffer buffer = loop.socketMemory.buffer();
         if (!(channel.receive(buffer) instanceof InetSocketAddress sender)) {
           return;
@@ -128,7 +132,7 @@ public final class UdpSocket implements Handle {
   }
 
   private void report(IOException error) {
-    loop.pending.add(() -> loop.callbacks.raise(Phase.PENDING, onError, error));
+    loop.phases.pending.add(() -> loop.callbacks.raise(Phase.PENDING, onError, error));
   }
 
   private static void checkResolved(InetSocketAddress address) {
@@ -138,32 +142,7 @@ public final class UdpSocket implements Handle {
   }
 
   @Override
-  public void ref() {
-    lifetime.ref();
-  }
-
-  @Override
-  public void unref() {
-    lifetime.unref();
-  }
-
-  @Override
-  public boolean hasRef() {
-    return lifetime.hasRef();
-  }
-
-  @Override
-  public boolean isOpen() {
-    return lifetime.isOpen();
-  }
-
-  @Override
-  public void close() {
-    lifetime.close();
-  }
-
-  @Override
-  public void close(Runnable callback) {
-    lifetime.close(callback);
+  void release() {
+    loop.poller.unbind(channel);
   }
 }

@@ -22,19 +22,20 @@ import org.jspecify.annotations.Nullable;
  * @param <I> the type of the messages to the worker
  * @param <O> the type of the messages from the worker
  */
-public final class Worker<I, O> implements Handle {
+public final class Worker<I, O> extends Lifetime implements Handle {
+  private final EventLoop child;
   private final MessagePort<O, I> port;
   private final Promise<@Nullable Void> exited;
-  private final Lifetime lifetime;
 
   /** Outlasts a close, so that the parent sees the exit. */
-  private final Handle running;
+  private final Lifetime running;
 
   private Worker(EventLoop parent, EventLoop child) {
+    super(parent);
+    this.child = child;
     exited = new Promise<>(parent);
     port = new MessagePort<>(parent, false);
-    running = parent.keepAlive();
-    lifetime = new Lifetime(parent, child::stop);
+    running = new Lifetime(parent);
   }
 
   /** Starts a thread called {@code name}, whose loop begins with {@code main}. */
@@ -63,10 +64,10 @@ public final class Worker<I, O> implements Handle {
   }
 
   private void exit(@Nullable Throwable failure) {
-    lifetime.close();
+    close();
     running.close();
     exited.settle(null, failure);
-    exited.loop.callbacks.drain();
+    loop.callbacks.drain();
   }
 
   /** Sends a message to the worker's port. It is dropped if the worker has ended. */
@@ -88,34 +89,13 @@ public final class Worker<I, O> implements Handle {
   }
 
   @Override
-  public void ref() {
-    running.ref();
-    lifetime.ref();
+  void reference(boolean wanted) {
+    super.reference(wanted);
+    running.reference(wanted);
   }
 
   @Override
-  public void unref() {
-    running.unref();
-    lifetime.unref();
-  }
-
-  @Override
-  public boolean hasRef() {
-    return lifetime.hasRef();
-  }
-
-  @Override
-  public boolean isOpen() {
-    return lifetime.isOpen();
-  }
-
-  @Override
-  public void close() {
-    lifetime.close();
-  }
-
-  @Override
-  public void close(Runnable callback) {
-    lifetime.close(callback);
+  void release() {
+    child.stop();
   }
 }

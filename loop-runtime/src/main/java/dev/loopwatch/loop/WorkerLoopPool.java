@@ -28,7 +28,7 @@ public final class WorkerLoopPool {
   private WorkerLoopPool(EventLoop loop, int size) {
     this.loop = loop;
     queue = new JobQueue(loop.settings.name() + "-workers", size);
-    lifetime = new Lifetime(loop, this::release);
+    lifetime = Lifetime.of(loop, this::release);
     lifetime.unref();
   }
 

@@ -118,7 +118,7 @@ public final class WorkerPool {
     return pbkdf2(password, salt, iterations, keyBytes, "SHA256");
   }
 
-  /** Derives a key with PBKDF2 and the HMAC of {@code digest}, such as SHA1 or SHA512. */
+  /** Derives a key with PBKDF2 and the HMAC of {@code digest}, such as SHA1 or SHA-512. */
   public Job<byte[]> pbkdf2(
       char[] password, byte[] salt, int iterations, int keyBytes, String digest) {
     return submit(
@@ -127,7 +127,7 @@ public final class WorkerPool {
           PBEKeySpec spec =
               new PBEKeySpec(password, salt, iterations, Math.multiplyExact(keyBytes, 8));
           try {
-            return SecretKeyFactory.getInstance("PBKDF2WithHmac" + digest)
+            return SecretKeyFactory.getInstance("PBKDF2WithHmac" + digest.replace("-", ""))
                 .generateSecret(spec)
                 .getEncoded();
           } finally {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
 import java.net.Socket;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -139,6 +140,36 @@ class BackPressureTest {
             });
 
     assertThat(trace).containsExactly("hog failed", "huge failed", "modest done");
+  }
+
+  @Test
+  void aServerThatIgnoresBackPressureDropsThePeersThatNeverRead() {
+    AtomicLong mostHeld = new AtomicLong();
+    List<String> trace =
+        Loops.trace(
+            EventLoop.builder().maxUnsentBytes(1_000_000),
+            (loop, log) -> {
+              List<TcpSocket> subscribers = new ArrayList<>();
+              TcpServer server =
+                  TcpServer.listen(
+                      loop,
+                      0,
+                      socket ->
+                          subscribers.add(socket.onError(error -> log.add(error.getMessage()))));
+              for (int i = 0; i < 3; i++) {
+                TcpSocket.connect(loop, server.address()).pause();
+              }
+              loop.onIdle(
+                  () -> {
+                    subscribers.forEach(socket -> socket.write(new byte[CHUNK]));
+                    long held = subscribers.stream().mapToLong(TcpSocket::unsentBytes).sum();
+                    mostHeld.accumulateAndGet(held, Math::max);
+                  });
+              Loops.when(loop, () -> log.size() == 3, loop::stop);
+            });
+
+    assertThat(trace).allMatch(message -> message.startsWith("The peer reads too slowly"));
+    assertThat(mostHeld.get()).isBetween(1_000_000L - CHUNK, 1_000_000L);
   }
 
   @Test

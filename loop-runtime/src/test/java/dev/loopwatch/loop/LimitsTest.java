@@ -4,7 +4,9 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.sun.management.UnixOperatingSystemMXBean;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -109,6 +111,10 @@ class LimitsTest {
 
   @Test
   void tenThousandConnectionsAndAMillionTimersFitIn256Megabytes() throws IOException {
+    long descriptors =
+        ManagementFactory.getPlatformMXBean(UnixOperatingSystemMXBean.class)
+            .getMaxFileDescriptorCount();
+    assumeTrue(descriptors > Crowd.CONNECTIONS + 200, "ulimit -n is too low");
     BufferedReader output = fork("", Crowd.class);
     InetSocketAddress address = loopback(output.readLine());
     AtomicInteger echoed = new AtomicInteger();

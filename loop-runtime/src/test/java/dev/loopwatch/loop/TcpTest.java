@@ -11,6 +11,7 @@ import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -135,6 +136,28 @@ class TcpTest {
     assertThat(trace)
         .containsExactlyInAnyOrder(
             "127.0.0.1", "java.net.UnknownHostException: missing.test", "given up");
+  }
+
+  @Test
+  void anIpAddressNeedsNeitherTheResolverNorAFreePoolThread() {
+    List<String> trace =
+        Loops.trace(
+            EventLoop.builder().poolSize(1).resolver(host -> List.of()),
+            (loop, log) -> {
+              loop.pool().submit(new CompletableFuture<>()::get);
+              int port = TcpServer.listen(loop, 0, TcpSocket::end).port();
+              for (String host :
+                  List.of("127.0.0.1", "::ffff:127.0.0.1", "[::ffff:7f00:1]", "a:1")) {
+                TcpSocket.connect(loop, host, port)
+                    .onConnect(() -> log.add("connected"))
+                    .onError(error -> log.add(error.getMessage()));
+              }
+              Loops.when(loop, () -> log.size() == 4, loop::stop);
+            });
+
+    assertThat(trace)
+        .containsExactly(
+            "[a:1] is no host name or IP address", "connected", "connected", "connected");
   }
 
   @Test

@@ -150,7 +150,7 @@ class WorkerPoolTest {
                 Promise.all(
                         loop,
                         List.of(
-                            loop.pool().pbkdf2("password".toCharArray(), salt, 2, 20, "SHA1"),
+                            loop.pool().pbkdf2("password".toCharArray(), salt, 2, 20, "sha-1"),
                             loop.pool().pbkdf2("passwd".toCharArray(), salt, 1, 8)))
                     .thenAccept(all -> all.forEach(key -> log.add(HexFormat.of().formatHex(key)))));
 

@@ -4,7 +4,9 @@ import dev.loopwatch.agent.alert.Alerts;
 import dev.loopwatch.agent.diagnose.AppCode;
 import dev.loopwatch.agent.diagnose.Snapshot;
 import dev.loopwatch.agent.hook.Hooks;
+import dev.loopwatch.agent.inspect.CodeSources;
 import dev.loopwatch.agent.inspect.MainProgram;
+import dev.loopwatch.agent.inspect.SafepointClock;
 import dev.loopwatch.agent.inspect.StackCamera;
 import dev.loopwatch.agent.launch.Bridge;
 import dev.loopwatch.agent.launch.JavaLang;
@@ -94,7 +96,11 @@ public final class RunningAgent {
             options.stacks() != Stacks.OFF);
     watch =
         new Watch(
-            settings, options.loops(), () -> System.nanoTime() - origin, health, new WatchHost());
+            settings,
+            options.loops(),
+            () -> System.nanoTime() - origin,
+            health,
+            new WatchHost(instrumentation));
   }
 
   /**
@@ -248,6 +254,14 @@ public final class RunningAgent {
   }
 
   private final class WatchHost implements Watch.Host {
+    private final Instrumentation instrumentation;
+    private final CodeSources sources;
+
+    WatchHost(Instrumentation instrumentation) {
+      this.instrumentation = instrumentation;
+      this.sources = new CodeSources(instrumentation::getAllLoadedClasses, program.mainClass());
+    }
+
     @Override
     public void firstLoopSeen() {
       destinations.startNetwork();
@@ -255,12 +269,17 @@ public final class RunningAgent {
 
     @Override
     public AppCode appCode() {
-      return new AppCode(options.app(), program.mainClass());
+      return new AppCode(options.app(), program.mainClass(), sources::originOf);
     }
 
     @Override
     public StackCamera camera() {
-      return new StackCamera(options.stacks(), health);
+      return new StackCamera(options.stacks(), SafepointClock.open(instrumentation), health);
+    }
+
+    @Override
+    public void study(List<StackTraceElement> frames) {
+      sources.learn(frames);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.loopwatch.agent.diagnose;
 
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -9,8 +10,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tells the application's own code from the rest, and finds its topmost frame in a stack.
  *
- * <p>Unless the {@code app} option says otherwise, the application is whoever owns the main class.
- * In a stack with none of that code, it is whoever owns the first frame that the framework called.
+ * <p>Unless the {@code app} option says otherwise, the application is whoever owns the main class,
+ * and all that was built with it. In a stack with none of that code, it is whoever owns the first
+ * frame that the framework called.
  */
 public final class AppCode {
   /** Methods of frameworks by which one handler leaves a request to the next. */
@@ -18,22 +20,37 @@ public final class AppCode {
       Set.of("fireChannelRead", "iterateNext", "handleRequest", "onHalfClose", "doFilter", "serve");
 
   private final List<String> prefixes;
+  private final @Nullable String mainClass;
   private final @Nullable String home;
+  private final Function<String, Origin> origins;
+
+  /** Makes rules that go by names alone. */
+  public AppCode(List<String> appOption, @Nullable String mainClass) {
+    this(appOption, mainClass, className -> Origin.UNKNOWN);
+  }
 
   /**
    * Makes the rules for one process.
    *
    * @param appOption packages or classes; if there are any, nothing else is the application
    * @param mainClass null if unknown; a framework's launcher counts for nothing
+   * @param origins where a class, given by its name, was loaded from
    */
-  public AppCode(List<String> appOption, @Nullable String mainClass) {
+  public AppCode(
+      List<String> appOption, @Nullable String mainClass, Function<String, Origin> origins) {
     this.prefixes = appOption.stream().map(name -> name.replaceFirst("\\.?\\**$", "")).toList();
+    this.mainClass = mainClass;
     this.home = mainClass == null ? null : Packages.owner(mainClass);
+    this.origins = origins;
   }
 
   /** Returns the application's topmost frame, else the best other one; null if there is none. */
   @Nullable Blame blame(List<StackTraceElement> stack) {
-    List<StackTraceElement> frames = Frames.aboveLoop(stack);
+    // Only some ways of taking a stack show the class of a lambda, and nobody wrote its method.
+    List<StackTraceElement> frames =
+        Frames.aboveLoop(stack).stream()
+            .filter(frame -> !Blame.isLambda(frame.getClassName()))
+            .toList();
     int own =
         prefixes.isEmpty()
             ? detect(frames)
@@ -55,7 +72,7 @@ public final class AppCode {
           || className.startsWith(prefix + ".")
           || className.startsWith(prefix + "$")) {
         // app=com.acme doesn't mean the copy of a library in com.acme.shaded.
-        if (!isLibrary(className) || isLibrary(prefix + ".")) {
+        if (!isNamedLikeLibrary(className) || isNamedLikeLibrary(prefix + ".")) {
           return true;
         }
       }
@@ -64,7 +81,25 @@ public final class AppCode {
   }
 
   private boolean isLibrary(String className) {
+    Origin origin = origins.apply(className);
+    if (!isNamedLikeLibrary(className)) {
+      return origin == Origin.PUBLISHED_JAR && !isAtHome(className);
+    }
+    // An application may well be written in a package such as io.vertx.shop.
+    boolean besideMain =
+        origin == Origin.OWN_JAR
+            && mainClass != null
+            && isAtHome(className)
+            && origins.apply(mainClass).isOwn();
+    return Packages.isRelocated(className) || !(origin == Origin.LOOSE || besideMain);
+  }
+
+  private boolean isNamedLikeLibrary(String className) {
     return Packages.isLibrary(className, home == null ? "" : home);
+  }
+
+  private boolean isAtHome(String className) {
+    return Packages.owner(className).equals(home);
   }
 
   /** Searches one handler at a time, since a filter that passed the request on did no more. */
@@ -88,9 +123,11 @@ public final class AppCode {
 
   private int detectInHandler(
       List<StackTraceElement> frames, int from, int to, Predicate<String> candidate) {
-    int atHome = topmost(frames, from, to, ownedBy(home).and(candidate));
-    if (atHome >= 0) {
-      return atHome;
+    int certain =
+        topmost(
+            frames, from, to, candidate.and(name -> isAtHome(name) || origins.apply(name).isOwn()));
+    if (certain >= 0) {
+      return certain;
     }
     for (int i = to - 1; i >= from; i--) {
       String entered = frames.get(i).getClassName();
@@ -101,11 +138,11 @@ public final class AppCode {
     return -1;
   }
 
-  private static Predicate<String> ownedBy(@Nullable String owner) {
+  private static Predicate<String> ownedBy(String owner) {
     return className -> Packages.owner(className).equals(owner);
   }
 
-  /** Prefers a line that somebody wrote to a proxy, a lambda's class or a generated stub. */
+  /** Prefers a line that somebody wrote to a proxy or a generated stub. */
   private static int topmost(
       List<StackTraceElement> frames, int from, int to, Predicate<String> owned) {
     IntPredicate own = i -> owned.test(frames.get(i).getClassName());

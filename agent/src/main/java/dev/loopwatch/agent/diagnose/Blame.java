@@ -17,28 +17,27 @@ record Blame(Culprit culprit, @Nullable String call, boolean library) {
     StackTraceElement frame = frames.get(index);
     Culprit culprit =
         new Culprit(
-            writtenClass(frame.getClassName()),
+            frame.getClassName(),
             frame.getMethodName(),
             frame.getFileName(),
             Math.max(0, frame.getLineNumber()));
-    for (int i = index - 1; i >= 0; i--) {
-      StackTraceElement called = frames.get(i);
-      if (!called.getClassName().contains(LAMBDA)) {
-        return new Blame(culprit, called.getClassName() + "." + called.getMethodName(), library);
-      }
-    }
-    return new Blame(culprit, null, library);
+    return new Blame(culprit, index == 0 ? null : Frames.method(frames.get(index - 1)), library);
+  }
+
+  static boolean isLambda(String className) {
+    return className.contains(LAMBDA);
   }
 
   /** Blames a callback of which only the class is known. */
   static Blame onCallback(String className) {
-    String method = className.contains(LAMBDA) ? "lambda" : "run";
+    String method = isLambda(className) ? "lambda" : "run";
     return new Blame(new Culprit(writtenClass(className), method, null, 0), null, false);
   }
 
   /** Returns the class of the callback whose first frame this is. */
   static String callbackClass(StackTraceElement frame) {
-    return frame.getClassName() + (frame.getMethodName().startsWith("lambda$") ? LAMBDA : "");
+    boolean lambda = isLambda(frame.getClassName()) || frame.getMethodName().startsWith("lambda$");
+    return writtenClass(frame.getClassName()) + (lambda ? LAMBDA : "");
   }
 
   /** A lambda's class has an address in its name, which would make each run's culprit a new one. */

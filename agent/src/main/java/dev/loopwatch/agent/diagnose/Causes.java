@@ -86,15 +86,24 @@ final class Causes {
       return ofState(snapshot);
     }
     for (StackTraceElement frame : frames) {
-      String method = name(frame);
-      if (startsWithAny(method, LOOKUP)) {
+      if (startsWithAny(Frames.method(frame), LOOKUP)) {
         return Cause.DNS;
       }
-      if (method.endsWith(".<clinit>") || startsWithAny(method, LOADING)) {
+      if (loads(frame)) {
         return Cause.CLASS_LOADING;
       }
     }
     return ofCall(callIntoJdk(frames), snapshot, blame);
+  }
+
+  /** Tells whether a frame must survive the trimming of a deep stack. */
+  static boolean tellsFromAnyDepth(StackTraceElement frame) {
+    String method = Frames.method(frame);
+    return loads(frame) || startsWithAny(method, LOOKUP) || startsWithAny(method, SEARCH);
+  }
+
+  private static boolean loads(StackTraceElement frame) {
+    return frame.getMethodName().equals("<clinit>") || startsWithAny(Frames.method(frame), LOADING);
   }
 
   private static Cause ofCall(List<String> call, Snapshot snapshot, @Nullable Blame blame) {
@@ -163,7 +172,7 @@ final class Causes {
 
   /** Tells whether the last search that began on this thread is still running. */
   static boolean isSearching(List<StackTraceElement> frames) {
-    return frames.stream().anyMatch(frame -> startsWithAny(name(frame), SEARCH));
+    return frames.stream().anyMatch(frame -> startsWithAny(Frames.method(frame), SEARCH));
   }
 
   /** Leaves out the {@code charAt} of a regex's input, which is no more to blame than a string. */
@@ -186,16 +195,12 @@ final class Causes {
       if (!Packages.isPlatform(frame.getClassName())) {
         break;
       }
-      call.add(name(frame));
+      call.add(Frames.method(frame));
     }
     return call;
   }
 
   private static boolean has(List<String> call, List<String> table) {
     return call.stream().anyMatch(method -> startsWithAny(method, table));
-  }
-
-  private static String name(StackTraceElement frame) {
-    return frame.getClassName() + "." + frame.getMethodName();
   }
 }

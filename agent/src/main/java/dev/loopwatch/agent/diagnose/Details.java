@@ -2,6 +2,7 @@ package dev.loopwatch.agent.diagnose;
 
 import dev.loopwatch.export.Cause;
 import dev.loopwatch.export.Detail;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,8 @@ final class Details {
 
   /** A search that spends less on each character is long because its input is. */
   private static final long LINEAR_NANOS_PER_CHARACTER = 500;
+
+  private static final long SLOW_SEARCH_NANOS = 2_000_000;
 
   private Details() {}
 
@@ -29,21 +32,29 @@ final class Details {
     if (ofPattern.isEmpty()) {
       return Detail.NONE;
     }
-    List<List<Reading>> searches = Reading.ranked(ofPattern, reading -> match(reading).serial());
-    Sample.Match longest = match(searches.get(0).get(0));
+    Sample.Match longest =
+        ofPattern.stream()
+            .map(Details::match)
+            .max(
+                Comparator.comparingLong(Sample.Match::nanos)
+                    .thenComparingInt(Sample.Match::inputLength))
+            .orElseThrow();
     return Detail.regex(
-        shorten(longest.pattern()), longest.inputLength(), backtracks(searches, readings));
+        shorten(longest.pattern()),
+        longest.inputLength(),
+        backtracks(longest, ofPattern, readings));
   }
 
-  /** A search is known to be slow only if two samples caught it. */
-  private static @Nullable Boolean backtracks(List<List<Reading>> searches, List<Reading> all) {
-    long slow = searches.stream().filter(seen -> seen.size() > 1).mapToLong(Reading::weight).sum();
-    if (slow * 2 < Reading.weight(all)) {
-      return all.size() == 1 ? null : false;
+  /** Returns null where one search is slow, and the length of its input may be the reason. */
+  private static @Nullable Boolean backtracks(
+      Sample.Match longest, List<Reading> ofPattern, List<Reading> all) {
+    List<Reading> slow =
+        ofPattern.stream().filter(reading -> match(reading).nanos() >= SLOW_SEARCH_NANOS).toList();
+    if (Reading.weight(slow) * 2 >= Reading.weight(all)) {
+      return longest.nanos() > longest.inputLength() * LINEAR_NANOS_PER_CHARACTER ? true : null;
     }
-    List<Reading> longest = searches.get(0);
-    long linear = match(longest.get(0)).inputLength() * LINEAR_NANOS_PER_CHARACTER;
-    return Reading.weight(longest) > linear ? true : null;
+    // A slow search looks quick at its start, which may be all that one sample saw.
+    return all.size() == 1 ? null : false;
   }
 
   private static @Nullable String pattern(Reading reading) {

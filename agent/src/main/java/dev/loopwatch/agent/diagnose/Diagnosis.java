@@ -54,7 +54,12 @@ public final class Diagnosis {
 
   private static Verdict ofSamples(
       List<Reading> ofCause, Evidence.Work work, AppCode app, List<Stall.Stack> stacks) {
-    List<Reading> ofCulprit = Reading.heaviest(ofCause, Reading::culprit);
+    Cause cause = ofCause.get(0).cause();
+    // A computation is spread over the lines of its method, each of which may hold little.
+    List<Reading> ofCulprit =
+        Reading.heaviest(
+            cause == Cause.CPU ? Reading.heaviest(ofCause, Reading::method) : ofCause,
+            Reading::culprit);
     // Samples with no stack still know who holds a lock.
     List<Reading> blamed =
         ofCause.stream()
@@ -62,7 +67,6 @@ public final class Diagnosis {
             .toList();
     List<Reading> ofCallback = Reading.heaviest(blamed, reading -> reading.sample().callback());
     List<Reading> ofPhase = Reading.heaviest(blamed, reading -> reading.sample().phase());
-    Cause cause = ofCause.get(0).cause();
     return verdict(
         cause,
         Reading.heaviestBlame(ofCulprit),

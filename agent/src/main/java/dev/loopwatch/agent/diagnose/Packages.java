@@ -4,7 +4,9 @@ import java.util.List;
 import java.util.Set;
 
 /** What the name of a class says about who wrote it. */
-final class Packages {
+public final class Packages {
+  static final String NETTY_LOOP = "util.concurrent.SingleThreadEventExecutor";
+
   /** The JDK, the runtimes of other languages, and this agent. */
   private static final List<String> PLATFORM =
       words(
@@ -33,7 +35,8 @@ final class Packages {
   private static final List<String> RELOCATED = words(".shaded. .repackaged. .relocated.");
 
   /** Frameworks publish sample applications under their own names. */
-  private static final List<String> SAMPLES = words(".example. .examples. .sample. .samples.");
+  private static final List<String> SAMPLES =
+      words(".example. .examples. .sample. .samples. .starter. .quickstarts. .demo.");
 
   private static final Set<String> TOP_DOMAINS =
       Set.copyOf(words("com org net edu gov dev info biz xyz"));
@@ -57,8 +60,25 @@ final class Packages {
     return false;
   }
 
-  static boolean isPlatform(String className) {
+  /** Tells whether a class is the JDK's, a language's or this agent's. */
+  public static boolean isPlatform(String className) {
     return startsWithAny(className, PLATFORM);
+  }
+
+  /** Tells whether a class is one that runs a loop. */
+  public static boolean isLoop(String className) {
+    return className.contains(NETTY_LOOP)
+        || className.endsWith("xnio.nio.WorkerThread")
+        || className.startsWith("dev.loopwatch.loop.");
+  }
+
+  static boolean isRelocated(String className) {
+    return RELOCATED.stream().anyMatch(className::contains);
+  }
+
+  /** Tells whether a class is named like those of a known library. */
+  public static boolean isLibrary(String className) {
+    return isLibrary(className, "");
   }
 
   /**
@@ -67,7 +87,7 @@ final class Packages {
    * @param home the {@link #owner} of the main class, which outranks a shorter entry of the list
    */
   static boolean isLibrary(String className, String home) {
-    if (isPlatform(className) || RELOCATED.stream().anyMatch(className::contains)) {
+    if (isPlatform(className) || isRelocated(className)) {
       return true;
     }
     for (String prefix : BETWEEN) {

@@ -23,6 +23,11 @@ record Reading(Sample sample, Cause cause, @Nullable Blame blame) {
     return blame == null ? null : blame.culprit();
   }
 
+  /** Returns the culprit's class and method. */
+  @Nullable String method() {
+    return blame == null ? null : blame.culprit().className() + "." + blame.culprit().method();
+  }
+
   boolean inApplication() {
     return blame != null && !blame.library();
   }
@@ -37,13 +42,17 @@ record Reading(Sample sample, Cause cause, @Nullable Blame blame) {
    */
   @Nullable String callback(AppCode app) {
     String named = sample.callback();
-    if (named == null || app.ownsCallback(named) || blame == null || blame.library()) {
+    if (named == null || app.ownsCallback(named) || blame == null) {
       return named;
     }
     String owner = Packages.owner(blame.culprit().className());
+    // Of a method reference into a library, the lambda's class is the only trace.
     return Frames.aboveLoop(frames()).stream()
-        .filter(frame -> frame.getLineNumber() > 0)
-        .filter(frame -> Packages.owner(frame.getClassName()).equals(owner))
+        .filter(
+            frame ->
+                inApplication()
+                    ? frame.getLineNumber() > 0 && frame.getClassName().startsWith(owner)
+                    : Blame.isLambda(frame.getClassName()))
         .filter(frame -> app.ownsCallback(frame.getClassName()))
         .reduce((upper, lower) -> lower)
         .map(Blame::callbackClass)

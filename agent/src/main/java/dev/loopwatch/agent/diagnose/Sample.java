@@ -21,7 +21,7 @@ public record Sample(
   /**
    * One search by a regex.
    *
-   * @param serial the same in two samples only if one search ran through both
+   * @param nanos for how long it is known to have computed; 0 if it began since the last look
    */
-  public record Match(String pattern, int inputLength, long serial) {}
+  public record Match(String pattern, int inputLength, long nanos) {}
 }

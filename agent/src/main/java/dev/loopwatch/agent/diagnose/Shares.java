@@ -41,12 +41,9 @@ record Shares(long gc, long paused, long running, long starved) {
         : (double) Reading.weight(readings.stream().filter(Shares::computes).toList()) / all;
   }
 
-  /** Native code may be blocked in a system call, for all that its thread's state says. */
   private static boolean computes(Reading reading) {
-    Snapshot snapshot = reading.sample().snapshot();
-    List<StackTraceElement> frames = snapshot.frames();
-    boolean inNative = snapshot.inNative() || (!frames.isEmpty() && frames.get(0).isNativeMethod());
-    return (reading.cause() == Cause.CPU || reading.cause() == Cause.REGEX) && !inNative;
+    return (reading.cause() == Cause.CPU || reading.cause() == Cause.REGEX)
+        && !reading.sample().snapshot().isWaiting();
   }
 
   long stopped() {

@@ -22,6 +22,13 @@ public record Snapshot(
     this(frames, state, inNative, lock, null);
   }
 
+  /** Native code may be blocked in a system call, for all that its thread's state says. */
+  public boolean isWaiting() {
+    return state != Thread.State.RUNNABLE
+        || inNative
+        || (!frames.isEmpty() && frames.get(0).isNativeMethod());
+  }
+
   /** The holder of a lock that a loop waits for. */
   public record Lock(String owner, List<StackTraceElement> ownerFrames, boolean deadlock) {}
 }

@@ -11,7 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,18 +42,28 @@ public final class StackCamera {
   private final Clocks clocks = new Clocks();
   private final Safepoints safepoints;
   private final int handshakeDepth;
+  private final LongSupplier safepointClock;
   private long pauseNanos;
+  private long waitedNanos;
 
   /**
    * The result of one capture.
    *
    * @param snapshots in the order of the threads asked for
-   * @param pauseNanos an estimate of how long other threads were stopped for it
+   * @param pauseNanos how long other threads were stopped for it
+   * @param waitedNanos how long it waited for threads to come to a point where a stack can be taken
    */
-  public record Shot(List<Snapshot> snapshots, long pauseNanos) {}
+  public record Shot(List<Snapshot> snapshots, long pauseNanos, long waitedNanos) {}
 
+  /** Makes a camera that takes all its waiting for a pause of the JVM. */
   public StackCamera(Stacks mode, Health health) {
+    this(mode, SafepointClock.ABSENT, health);
+  }
+
+  /** Makes a camera that reads its pauses from a {@link SafepointClock}. */
+  public StackCamera(Stacks mode, LongSupplier safepointClock, Health health) {
     this.mode = mode;
+    this.safepointClock = safepointClock;
     boolean countedLoopsPoll =
         Management.vmOption("UseCountedLoopSafepoints").map(Boolean::parseBoolean).orElse(false);
     this.safepoints =
@@ -67,6 +77,7 @@ public final class StackCamera {
 
   public Shot take(List<Thread> threads) {
     pauseNanos = 0;
+    waitedNanos = 0;
     Map<Long, Thread> wanted = new LinkedHashMap<>();
     threads.forEach(thread -> wanted.put(Clocks.id(thread), thread));
     Map<Long, ThreadView> views = glance(wanted);
@@ -86,7 +97,7 @@ public final class StackCamera {
           new Snapshot(
               trimmed(view), view.state(), view.inNative(), lock(view, views), view.onObject()));
     }
-    return new Shot(snapshots, pauseNanos);
+    return new Shot(snapshots, pauseNanos, waitedNanos);
   }
 
   /** Describes threads without their stacks, which stops nobody. */
@@ -116,6 +127,7 @@ public final class StackCamera {
   private Map<Long, ThreadView> oneByOne(Map<Long, Thread> threads) {
     Map<Long, ThreadView> views = new HashMap<>();
     Map<Long, Thread> tooDeep = new HashMap<>();
+    Wait wait = new Wait(clocks);
     threads.forEach(
         (id, thread) -> {
           List<StackTraceElement> frames = List.of(thread.getStackTrace());
@@ -124,6 +136,7 @@ public final class StackCamera {
             tooDeep.put(id, thread);
           }
         });
+    waitedNanos += wait.nanos();
     if (!tooDeep.isEmpty()) {
       views.putAll(allAtOnce(tooDeep));
     }
@@ -131,26 +144,19 @@ public final class StackCamera {
   }
 
   private Map<Long, ThreadView> allAtOnce(Map<Long, Thread> threads) {
-    return safepoints.allowed() ? timed(() -> view(threads, MAX_DEPTH)) : Map.of();
-  }
-
-  /**
-   * Others run while this thread computes or waits for a core, and a collection is not our pause.
-   */
-  private <T> T timed(Supplier<T> capture) {
-    int tid = Clocks.currentTid();
-    long excusedBefore = excused(tid);
-    long start = System.nanoTime();
-    T result = capture.get();
-    long elapsed = System.nanoTime() - start;
-    long pause = Math.max(0, elapsed - Math.max(0, excused(tid) - excusedBefore));
+    if (!safepoints.allowed()) {
+      return Map.of();
+    }
+    Wait wait = new Wait(clocks);
+    long gcBefore = clocks.gcPauses();
+    long stoppedBefore = safepointClock.getAsLong();
+    Map<Long, ThreadView> views = view(threads, MAX_DEPTH);
+    long stopped = safepointClock.getAsLong() - stoppedBefore - (clocks.gcPauses() - gcBefore);
+    long pause = stoppedBefore < 0 ? wait.nanos() : Math.max(0, stopped);
     pauseNanos += pause;
+    waitedNanos += pause;
     safepoints.took(pause);
-    return result;
-  }
-
-  private long excused(int tid) {
-    return clocks.cpu(Thread.currentThread()) + clocks.runQueue(tid) + clocks.gcPauses();
+    return views;
   }
 
   /** A carrier of virtual threads counts as waiting while it runs one, so newer JVMs can't tell. */

@@ -2,6 +2,7 @@ package dev.loopwatch.agent.inspect;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,16 +49,24 @@ final class Throttling {
 
   private static List<Path> statFiles(Path root, String mount, String group) {
     String[] fields = mount.split(" ", -1);
-    Path mounted = Path.of(fields[3]);
-    Path top = root.resolve(fields[4].substring(1));
-    // A container is shown only its own part of the tree.
-    Path own =
-        Path.of(group).startsWith(mounted) ? top.resolve(mounted.relativize(Path.of(group))) : top;
     List<Path> files = new ArrayList<>();
-    for (Path dir = own.normalize(); dir != null && dir.startsWith(top); dir = dir.getParent()) {
-      files.add(dir.resolve("cpu.stat"));
+    try {
+      Path mounted = Path.of(unescape(fields[3]));
+      Path top = root.resolve(unescape(fields[4]).substring(1));
+      Path whole = Path.of(group);
+      // A container is shown only its own part of the tree.
+      Path own = whole.startsWith(mounted) ? top.resolve(mounted.relativize(whole)) : top;
+      for (Path dir = own.normalize(); dir != null && dir.startsWith(top); dir = dir.getParent()) {
+        files.add(dir.resolve("cpu.stat"));
+      }
+    } catch (InvalidPathException notInThisLocale) {
+      return List.of();
     }
     return files;
+  }
+
+  private static String unescape(String mountField) {
+    return mountField.replace("\\040", " ").replace("\\134", "\\");
   }
 
   long nanos() {

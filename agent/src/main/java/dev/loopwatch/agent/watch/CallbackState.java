@@ -187,10 +187,15 @@ final class CallbackState {
     return anySincePoll() ? slowerOf(null, 0) : null;
   }
 
-  /** Returns the last regex search to begin. */
-  Sample.@Nullable Match latestMatch() {
+  /** Returns how many regex searches have begun. */
+  long searches() {
+    return searches;
+  }
+
+  /** Returns the last regex search to begin, as having computed for {@code nanos}. */
+  Sample.@Nullable Match latestMatch(long nanos) {
     Pattern latest = pattern;
-    return latest == null ? null : new Sample.Match(latest.pattern(), inputLength, searches);
+    return latest == null ? null : new Sample.Match(latest.pattern(), inputLength, nanos);
   }
 
   long takeDeepestTick() {

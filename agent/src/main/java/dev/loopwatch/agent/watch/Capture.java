@@ -6,10 +6,22 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A snapshot of a loop that was complete at the instant {@code time}. */
+/**
+ * A snapshot of a loop that was complete at the instant {@code time}.
+ *
+ * @param fleeting true if its callback had only just begun, or ended while it was taken
+ */
 record Capture(
-    long time, Snapshot snapshot, @Nullable Callback callback, Sample.@Nullable Match match) {
+    long time,
+    Snapshot snapshot,
+    @Nullable Callback callback,
+    Sample.@Nullable Match match,
+    boolean fleeting) {
   static final int MAX_PER_STALL = 64;
+
+  Capture at(long later) {
+    return new Capture(later, snapshot, callback, match, false);
+  }
 
   /** Brings a list, oldest first, within the limit by dropping where captures are densest. */
   static void thinOut(List<Capture> captures) {

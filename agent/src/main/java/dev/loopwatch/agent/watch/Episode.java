@@ -1,6 +1,7 @@
 package dev.loopwatch.agent.watch;
 
 import dev.loopwatch.agent.diagnose.Frames;
+import dev.loopwatch.agent.diagnose.Sample;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -14,13 +15,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Episode {
   private static final int MAX_QUEUEING_STACKS = 8;
-  private static final long LONGEST_SAMPLING_GAP_NANOS = 2_000_000_000L;
+  private static final long FIRST_STACK_PATIENCE_NANOS = 500_000_000;
 
-  /**
-   * Captures come this share of the episode's age apart, so long stalls cost little more than
-   * short.
-   */
-  private static final int SAMPLING_BACK_OFF = 8;
+  /** The last regex search to begin, and for how long it had been the last at the latest look. */
+  private record Search(long number, long firstSeenAt, long nanos) {}
 
   private final LoopState loop;
   private final Settings settings;
@@ -28,12 +26,15 @@ final class Episode {
   private final Queue<Capture> delivered = new ConcurrentLinkedQueue<>();
   private final List<Capture> captures = new ArrayList<>();
   private final List<List<StackTraceElement>> queueingStacks = new ArrayList<>();
+  private final CapturePlan plan;
+  private final long foundAt;
   private volatile boolean contradicted;
+  private volatile Search search = new Search(-1, 0, 0);
 
   private Span span;
   private boolean stall;
-  private long nextCaptureAt;
-  private long ageAtCapture;
+  private boolean lastCaptureHolds;
+  private long repeatedAt = -1;
   private @Nullable Callback typical;
   private int typicalLead;
 
@@ -42,7 +43,8 @@ final class Episode {
     this.settings = settings;
     this.account = new TimeAccount(loop, machine, settings.threshold(), first.start(), now);
     this.span = first;
-    this.nextCaptureAt = first.start() + settings.threshold() / 2;
+    this.foundAt = now;
+    this.plan = new CapturePlan(first.start() + settings.threshold() / 2, settings.step());
     loop.callbacks().takeQueueingStack(false);
   }
 
@@ -72,7 +74,11 @@ final class Episode {
   void observe(long now, Iterable<Pause> pauses) {
     account.observe(now, pauses);
     voteFor(loop.callbacks().latest());
+    long cpu = account.cpuObserved();
+    plan.observe(cpu);
+    timeSearch(cpu < 0 ? now : cpu);
     acceptDelivered();
+    repeatCaptureThatHolds(now);
     // Tiny callbacks are seldom caught on a stack, but the line that queues them can be.
     boolean requeues = span.after().requeuers() - span.before().requeuers() > 1;
     boolean wanted =
@@ -83,25 +89,38 @@ final class Episode {
     }
   }
 
+  /** A loop that has not moved needs no new stack, but the owner of its lock may have. */
   boolean isCaptureDue(long now) {
-    return now >= nextCaptureAt;
+    return plan.isDue(now) && (!lastCaptureHolds || isCaptureUrgent());
+  }
+
+  boolean isCaptureUrgent() {
+    return plan.isUrgent(span.nanos());
   }
 
   boolean hasCaptures() {
     return !captures.isEmpty() || !delivered.isEmpty();
   }
 
-  boolean hasDoubledSinceCapture() {
-    return span.nanos() >= 2 * ageAtCapture;
+  /** After an attach, a stall can be old when it is first seen. Its stack is worth a short wait. */
+  boolean isReadyToTell(long now) {
+    return !captures.isEmpty() || now - foundAt >= FIRST_STACK_PATIENCE_NANOS;
+  }
+
+  /** Returns the age under which a callback may still turn out to be a quick one. */
+  long fleetingNanos() {
+    return settings.threshold() / 4;
   }
 
   void captureAsked(long now) {
-    ageAtCapture = span.nanos();
-    // Less half a step, so that a look that comes a little early is not passed over.
-    nextCaptureAt =
-        now
-            + Math.min(span.nanos() / SAMPLING_BACK_OFF, LONGEST_SAMPLING_GAP_NANOS)
-            - settings.step() / 2;
+    plan.asked(now, span.nanos());
+  }
+
+  /** Called by the sampler. */
+  Sample.@Nullable Match latestMatch() {
+    Search seen = search;
+    CallbackState callbacks = loop.callbacks();
+    return callbacks.latestMatch(callbacks.searches() == seen.number() ? seen.nanos() : 0);
   }
 
   /** Called by the sampler. */
@@ -128,6 +147,31 @@ final class Episode {
         typical,
         List.copyOf(captures),
         List.copyOf(queueingStacks));
+  }
+
+  /** Returns the captures of the episode that were delivered after its last {@link #stretch}. */
+  List<Capture> lateCaptures() {
+    return delivered.stream().filter(capture -> capture.time() <= span.end()).toList();
+  }
+
+  private void timeSearch(long clock) {
+    long number = loop.callbacks().searches();
+    Search before = search;
+    long firstSeenAt = number == before.number() ? before.firstSeenAt() : clock;
+    search = new Search(number, firstSeenAt, clock - firstSeenAt);
+  }
+
+  /** Keeps one repeat at the end, so that the wait is weighed up to the instant when it ended. */
+  private void repeatCaptureThatHolds(long now) {
+    Capture last = captures.isEmpty() ? null : captures.get(captures.size() - 1);
+    lastCaptureHolds = last != null && plan.stillHolds(last);
+    if (last != null && lastCaptureHolds) {
+      if (last.time() == repeatedAt) {
+        captures.remove(captures.size() - 1);
+      }
+      captures.add(last.at(now));
+      repeatedAt = now;
+    }
   }
 
   /** A capture counts only once the episode is known to have outlasted it. */

@@ -6,8 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes the stacks of loops that are behind, on another thread than the one that keeps time, since
@@ -25,7 +27,14 @@ final class Sampler {
   /** A stall with no stack has no culprit, so its first may be taken on credit. */
   private static final long CREDIT_NANOS = 40_000_000;
 
+  /** A capture that waited this long was held up by compiled code that can't be stopped. */
+  private static final long HELD_UP_NANOS = 20_000_000;
+
+  /** A loop just before a capture. */
+  private record Before(long beat, boolean away, @Nullable Callback callback) {}
+
   private final Function<List<Thread>, Shot> camera;
+  private final Consumer<List<StackTraceElement>> study;
   private final Executor executor;
   private final LongSupplier clock;
   private final Loops loops;
@@ -36,8 +45,15 @@ final class Sampler {
   private long budget = MAX_BUDGET_NANOS;
   private long budgetAt;
 
-  Sampler(Function<List<Thread>, Shot> camera, Executor executor, LongSupplier clock, Loops loops) {
+  /** {@code study} is given each stack once it is delivered, on the sampler's thread. */
+  Sampler(
+      Function<List<Thread>, Shot> camera,
+      Consumer<List<StackTraceElement>> study,
+      Executor executor,
+      LongSupplier clock,
+      Loops loops) {
     this.camera = camera;
+    this.study = study;
     this.executor = executor;
     this.clock = clock;
     this.loops = loops;
@@ -73,8 +89,7 @@ final class Sampler {
     if (!episode.hasCaptures()) {
       return -CREDIT_NANOS;
     }
-    // One capture each time that a stall doubles still finds its largest part.
-    return episode.hasDoubledSinceCapture() ? -CREDIT_NANOS / 2 : 0;
+    return episode.isCaptureUrgent() ? -CREDIT_NANOS / 2 : 0;
   }
 
   private void executeAlone(Runnable job) {
@@ -96,37 +111,62 @@ final class Sampler {
 
   private void capture(List<Episode> episodes) {
     List<Thread> threads = new ArrayList<>();
-    long[] seenBefore = new long[episodes.size()];
-    boolean[] awayBefore = new boolean[episodes.size()];
-    for (int i = 0; i < episodes.size(); i++) {
-      LoopState loop = episodes.get(i).loop();
+    List<Before> befores = new ArrayList<>();
+    for (Episode episode : episodes) {
+      LoopState loop = episode.loop();
       threads.add(loop.thread());
-      seenBefore[i] = loop.pulse().latest();
-      awayBefore[i] = loop.awaySince() != LoopState.WAITING;
+      befores.add(new Before(loop.pulse().latest(), isAway(loop), running(loop)));
     }
+    long askedAt = clock.getAsLong();
     Shot shot = camera.apply(threads);
     long takenBy = clock.getAsLong();
     spent.addAndGet(shot.pauseNanos());
     for (int i = 0; i < episodes.size(); i++) {
       Episode episode = episodes.get(i);
-      LoopState loop = episode.loop();
+      Before before = befores.get(i);
       Snapshot snapshot = shot.snapshots().get(i);
-      if (!awayBefore[i] || loop.awaySince() == LoopState.WAITING) {
+      if (!before.away()) {
         continue;
       }
-      boolean inCallback = loop.callbacks().isRunning();
-      Capture capture =
-          new Capture(
-              takenBy,
-              snapshot,
-              inCallback ? loop.callbacks().latest() : null,
-              loop.callbacks().latestMatch());
-      if (loop.pulse().latest() == seenBefore[i]
-          && loops.contradicts(loop, snapshot.frames(), inCallback)) {
-        episode.contradict();
-      } else {
-        episode.deliver(capture);
+      if (heldUp(episode.loop(), shot, askedAt, takenBy)) {
+        episode.deliver(new Capture(askedAt, snapshot, before.callback(), null, false));
+      } else if (isAway(episode.loop())) {
+        deliver(episode, before, snapshot, takenBy);
       }
     }
+    shot.snapshots().forEach(snapshot -> study.accept(snapshot.frames()));
+  }
+
+  /**
+   * Tells whether the capture waited for the loop to finish a computation. The stack is then of the
+   * end of that computation, though the loop may have moved on by the time that it is read.
+   */
+  private static boolean heldUp(LoopState loop, Shot shot, long askedAt, long takenBy) {
+    long silence = loop.pulse().longestSilence(askedAt, takenBy);
+    return shot.waitedNanos() >= HELD_UP_NANOS
+        && loop.pulse().latest() > askedAt
+        && takenBy - askedAt - silence < shot.waitedNanos() / 4;
+  }
+
+  private void deliver(Episode episode, Before before, Snapshot snapshot, long takenBy) {
+    LoopState loop = episode.loop();
+    boolean inCallback = loop.callbacks().isRunning();
+    boolean moved = loop.pulse().latest() != before.beat();
+    boolean fleeting = moved || takenBy - before.beat() < episode.fleetingNanos();
+    Capture capture =
+        new Capture(takenBy, snapshot, running(loop), episode.latestMatch(), fleeting);
+    if (!moved && loops.contradicts(loop, snapshot.frames(), inCallback)) {
+      episode.contradict();
+    } else {
+      episode.deliver(capture);
+    }
+  }
+
+  private static boolean isAway(LoopState loop) {
+    return loop.awaySince() != LoopState.WAITING;
+  }
+
+  private static @Nullable Callback running(LoopState loop) {
+    return loop.callbacks().isRunning() ? loop.callbacks().latest() : null;
   }
 }

@@ -5,6 +5,7 @@ import dev.loopwatch.agent.watch.StallWriter.Stage;
 import dev.loopwatch.export.Culprit;
 import dev.loopwatch.export.Stall;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,9 @@ final class StallTracker {
 
     /** Its episodes that have ended. */
     @Nullable Stretch ended;
+
+    /** The last of those, whose capture may still be on its way. */
+    @Nullable Episode lastEnded;
 
     /** The episode that is known to belong to it and still lasts. */
     @Nullable Episode lasting;
@@ -58,6 +62,7 @@ final class StallTracker {
     Stretch stretch = episode.stretch();
     Open stall = stallOf(episode, stretch);
     stall.ended = stall.ended == null ? stretch : stall.ended.plus(stretch);
+    stall.lastEnded = episode;
     stall.lasting = null;
   }
 
@@ -71,7 +76,7 @@ final class StallTracker {
         && (stall.ended == null || now - stall.ended.span().end() >= threshold)) {
       finish(Stage.FINISHED);
     }
-    if (episode == null || !episode.isStall()) {
+    if (episode == null || !episode.isStall() || !(mayGrow || episode.isReadyToTell(now))) {
       return;
     }
     long start =
@@ -102,7 +107,8 @@ final class StallTracker {
     Open stall = open;
     open = null;
     if (stall != null && stall.ended != null && (stall.told || !isMostlyAnnounced(stall.ended))) {
-      events.accept(writer.ofLoop(stall.id, stall.start, loop, stall.ended, stage));
+      List<Capture> late = stall.lastEnded == null ? List.of() : stall.lastEnded.lateCaptures();
+      events.accept(writer.ofLoop(stall.id, stall.start, loop, stall.ended.withLate(late), stage));
     }
   }
 

@@ -54,8 +54,7 @@ final class StallWriter {
 
   Stall ofLoop(String id, Instant start, LoopState loop, Stretch stretch, Stage stage) {
     Verdict verdict = diagnose(stretch);
-    boolean warmingUp =
-        verdict.cause() == Cause.CLASS_LOADING && stretch.span().start() < settings.warmupEnd();
+    boolean warmingUp = loadsClasses(verdict) && stretch.span().start() < settings.warmupEnd();
     Culprit culprit = verdict.culprit();
     long cpu = stretch.times().cpuNanos();
     return new Stall(
@@ -94,6 +93,17 @@ final class StallWriter {
         null,
         millis(pause.gcNanos()),
         List.of());
+  }
+
+  /** At start-up the compiler's threads often keep a loop that loads classes from its core. */
+  private static boolean loadsClasses(Verdict verdict) {
+    double lead =
+        verdict.stacks().stream()
+            .mapToDouble(
+                stack -> stack.weightMs() * (stack.cause() == Cause.CLASS_LOADING ? 1 : -1))
+            .sum();
+    return verdict.cause() == Cause.CLASS_LOADING
+        || (verdict.cause() == Cause.CPU_STARVED && lead > 0);
   }
 
   private boolean isIgnored(Culprit culprit) {

@@ -45,6 +45,12 @@ record Stretch(
         queueingStacks.isEmpty() ? later.queueingStacks : queueingStacks);
   }
 
+  Stretch withLate(List<Capture> late) {
+    List<Capture> all = new ArrayList<>(captures);
+    all.addAll(late);
+    return new Stretch(span, times, announcedPauseNanos, typical, all, queueingStacks);
+  }
+
   Evidence evidence(long thresholdNanos) {
     Totals before = span.before();
     Totals after = span.after();
@@ -58,12 +64,16 @@ record Stretch(
             named == null ? null : named.phase(),
             named == null ? null : named.name());
     long running = Math.max(0, nanos() - times.gcNanos() - times.pausedNanos());
+    // A quick callback that was caught after a slow one must not answer for that one's time.
+    boolean mostlySlow = work.slowNanos() - (nanos() - running) > running / 2;
+    List<Capture> telling =
+        captures.stream().filter(one -> !(mostlySlow && one.fleeting())).toList();
     return new Evidence(
         nanos(),
         thresholdNanos,
         times,
         work,
-        Capture.weigh(captures, span.start(), span.end(), running),
+        Capture.weigh(telling, span.start(), span.end(), running),
         queueingStacks);
   }
 

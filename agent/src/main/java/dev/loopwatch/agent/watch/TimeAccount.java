@@ -49,6 +49,11 @@ final class TimeAccount {
     lastCpu = machine.cpu(loop.thread());
   }
 
+  /** Returns the loop's CPU time at the last observation; negative if unknown. */
+  long cpuObserved() {
+    return lastCpu;
+  }
+
   /** Returns the loop's CPU time since the last observation. */
   long cpuSinceObserved() {
     return Math.max(0, Machine.growth(lastCpu, machine.cpu(loop.thread())));

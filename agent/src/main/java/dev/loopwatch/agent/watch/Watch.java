@@ -34,6 +34,9 @@ public final class Watch {
 
     StackCamera camera();
 
+    /** Finds out what {@link #appCode} needs to know of a stack's classes. It may be slow. */
+    void study(List<StackTraceElement> frames);
+
     void stall(Stall stall);
 
     void round(Round round);
@@ -155,7 +158,7 @@ public final class Watch {
 
   private Watchdog newWatchdog(long start) {
     Machine machine = Machine.real();
-    Sampler sampler = new Sampler(host.camera()::take, samplerThread, clock, loops);
+    Sampler sampler = new Sampler(host.camera()::take, host::study, samplerThread, clock, loops);
     StallWriter writer = new StallWriter(settings, host.appCode(), machine, clock);
     Watchdog watchdog =
         new Watchdog(
@@ -189,6 +192,7 @@ public final class Watch {
     Snapshot own =
         new Snapshot(
             Frames.trim(new Throwable().getStackTrace()), Thread.State.RUNNABLE, false, null);
+    host.study(own.frames());
     Totals none = new Totals(0, 0, 0, 0);
     Stretch stretch =
         new Stretch(
@@ -196,7 +200,7 @@ public final class Watch {
             new Times(1, 0, 0, 0, 0),
             0,
             null,
-            List.of(new Capture(1, own, null, null)),
+            List.of(new Capture(1, own, null, null, false)),
             List.of());
     Diagnosis.of(stretch.plus(stretch).evidence(1), host.appCode());
   }

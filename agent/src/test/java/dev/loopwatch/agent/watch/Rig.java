@@ -60,7 +60,7 @@ final class Rig implements Machine {
     loops = new Loops(new LoopShapes(List.of()), () -> now, settings.threshold(), health, () -> {});
     loops.discover(Thread.currentThread(), List.of(SELECT_FRAME, LOOP_FRAME, ROOT_FRAME));
     loop = loops.current();
-    Sampler sampler = new Sampler(this::capture, Runnable::run, () -> now, loops);
+    Sampler sampler = new Sampler(this::capture, frames -> {}, Runnable::run, () -> now, loops);
     StallWriter writer =
         new StallWriter(settings, new AppCode(List.of("com.acme"), null), this, () -> now);
     watchdog =
@@ -86,6 +86,14 @@ final class Rig implements Machine {
     List<StackTraceElement> frames = new ArrayList<>(List.of(top));
     frames.addAll(List.of(LOOP_FRAME, ROOT_FRAME));
     return new Snapshot(frames, state, false, null);
+  }
+
+  /** Returns a stack inside a regex search. */
+  static Snapshot searching() {
+    return snapshot(
+        Thread.State.RUNNABLE,
+        new StackTraceElement("java.util.regex.Matcher", "search", "Matcher.java", 1),
+        appFrame("validate"));
   }
 
   /** The loop waits in poll. */
@@ -118,6 +126,7 @@ final class Rig implements Machine {
   }
 
   void show(Snapshot doing) {
+    cpu += doing.equals(snapshot) ? 0 : 1;
     snapshot = doing;
   }
 
@@ -174,7 +183,7 @@ final class Rig implements Machine {
   private Shot capture(List<Thread> threads) {
     captures++;
     duringCapture.run();
-    return new Shot(threads.stream().map(thread -> snapshot).toList(), capturePause);
+    return new Shot(threads.stream().map(thread -> snapshot).toList(), capturePause, capturePause);
   }
 
   @Override

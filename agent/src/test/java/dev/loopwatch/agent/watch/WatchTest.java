@@ -57,5 +57,8 @@ class WatchTest implements Watch.Host {
   }
 
   @Override
+  public void study(List<StackTraceElement> frames) {}
+
+  @Override
   public void stall(Stall stall) {}
 }

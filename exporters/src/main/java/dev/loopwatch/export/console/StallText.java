@@ -89,6 +89,9 @@ public final class StallText {
   private static List<String> evidence(Stall stall) {
     Detail detail = stall.detail();
     List<String> facts = new ArrayList<>();
+    if (Boolean.TRUE.equals(detail.library()) && stall.callback() != null) {
+      facts.add("callback " + stall.callback());
+    }
     if (detail.pattern() != null) {
       Integer length = detail.inputLength();
       facts.add(

@@ -1,0 +1,96 @@
+package dev.loopwatch.agent.inspect;
+
+import dev.loopwatch.agent.diagnose.Origin;
+import dev.loopwatch.agent.diagnose.Packages;
+import java.net.URL;
+import java.security.CodeSource;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds where the classes of a stack were loaded from. It keeps no class, and asks no class loader,
+ * whose lock a stalled loop may hold. One thread learns, and any may ask.
+ */
+public final class CodeSources {
+  private static final int MAX_CLASSES = 8192;
+
+  private final Supplier<Class<?>[]> loadedClasses;
+  private final @Nullable String mainClass;
+  private final Map<String, Origin> byClass = new ConcurrentHashMap<>();
+  private final Map<String, Origin> byPlace = new HashMap<>();
+  private @Nullable String mainPlace;
+  private @Nullable Places places;
+
+  public CodeSources(Supplier<Class<?>[]> loadedClasses, @Nullable String mainClass) {
+    this.loadedClasses = loadedClasses;
+    this.mainClass = mainClass;
+  }
+
+  /** Returns what has been learned of a class, at once. */
+  public Origin originOf(String className) {
+    return byClass.getOrDefault(className, Origin.UNKNOWN);
+  }
+
+  /** Looks up the classes that are new. That reads jars, so no thread that keeps time may do it. */
+  public void learn(List<StackTraceElement> frames) {
+    Set<String> wanted = new HashSet<>();
+    frames.forEach(frame -> wanted.add(frame.getClassName()));
+    wanted.removeIf(Packages::isPlatform);
+    if (places != null && byClass.keySet().containsAll(wanted)) {
+      return;
+    }
+    if (mainClass != null) {
+      wanted.add(mainClass);
+    }
+    Map<String, String> found = find(wanted);
+    // A launcher may load the application's main class at any time.
+    String foundMain = mainClass == null ? null : found.get(mainClass);
+    if (places == null || !Objects.equals(foundMain, mainPlace) || byClass.size() > MAX_CLASSES) {
+      mainPlace = foundMain;
+      places = new Places(foundMain, mainClass != null && Packages.isLibrary(mainClass));
+      byClass.clear();
+      byPlace.clear();
+    }
+    // The place of a loop's classes is a framework's jar, or one into which everything was packed.
+    found.forEach(
+        (name, place) -> {
+          if (Packages.isLoop(name)) {
+            byPlace.put(place, Origin.UNKNOWN);
+          }
+        });
+    for (String name : wanted) {
+      String place = found.get(name);
+      byClass.put(
+          name, place == null ? Origin.UNKNOWN : byPlace.computeIfAbsent(place, places::originOf));
+    }
+  }
+
+  /** Returns the place of each class that has one, and is wanted or runs a loop. */
+  private Map<String, String> find(Set<String> wanted) {
+    Map<String, String> found = new HashMap<>();
+    for (Class<?> type : loadedClasses.get()) {
+      if (type.getClassLoader() == null || type.isArray()) {
+        continue;
+      }
+      String name = type.getName();
+      String place = wanted.contains(name) || Packages.isLoop(name) ? placeOf(type) : null;
+      if (place != null) {
+        found.put(name, place);
+      }
+    }
+    return found;
+  }
+
+  private static @Nullable String placeOf(Class<?> type) {
+    CodeSource source = type.getProtectionDomain().getCodeSource();
+    URL location = source == null ? null : source.getLocation();
+    return location == null ? null : location.toString();
+  }
+}

@@ -1,0 +1,97 @@
+package dev.loopwatch.agent.inspect;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loopwatch.agent.diagnose.Origin;
+import java.io.File;
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Judges the places that classes are loaded from. A place is the URL of a code source. */
+final class Places {
+  /** Spring Boot writes {@code jar:file:A!/B!/} before 3.2, and {@code jar:nested:A/!B!/} since. */
+  private static final Pattern NESTED =
+      Pattern.compile("jar:(?:file|nested):(.+?)(?:!/|/!)((?:BOOT|WEB)-INF/.+?)/?!/");
+
+  private static final Pattern PLAIN = Pattern.compile("(?:jar:)?file:(.+?)(?:!/)?");
+
+  private final @Nullable String main;
+  private final Set<String> mainGroups;
+
+  /**
+   * Makes the rules for one process.
+   *
+   * @param mainPlace where the main class is; null if unknown
+   * @param mayBeLauncher whether the main class is named like a framework's
+   */
+  Places(@Nullable String mainPlace, boolean mayBeLauncher) {
+    JarLabel label = mainPlace == null ? null : label(mainPlace);
+    if (label == null || (mayBeLauncher && label.released())) {
+      main = null;
+      mainGroups = Set.of();
+    } else {
+      main = mainPlace;
+      mainGroups = label.groups().size() == 1 ? label.groups() : Set.of();
+    }
+  }
+
+  Origin originOf(String place) {
+    Matcher nested = NESTED.matcher(place);
+    if (nested.matches()) {
+      return ofNested(file(nested.group(1)), nested.group(2));
+    }
+    Matcher plain = PLAIN.matcher(place);
+    if (plain.matches() && (file(plain.group(1)).isDirectory() || place.endsWith(".java"))) {
+      return Origin.LOOSE;
+    }
+    JarLabel label = label(place);
+    if (label == null || label.groups().size() > 1) {
+      return Origin.UNKNOWN;
+    }
+    if (place.equals(main) || (!mainGroups.isEmpty() && mainGroups.equals(label.groups()))) {
+      return Origin.OWN_JAR;
+    }
+    if (label.licensed()) {
+      return Origin.PUBLISHED_JAR;
+    }
+    // Whoever publishes a library gives it a version.
+    return label.released() ? Origin.UNKNOWN : Origin.OWN_JAR;
+  }
+
+  private static Origin ofNested(File outer, String entry) {
+    if (entry.endsWith("-INF/classes")) {
+      return Origin.LOOSE;
+    }
+    try {
+      return !JarLabel.isReleaseName(new File(entry).getName())
+              || JarLabel.isInApplicationLayer(outer, entry)
+          ? Origin.OWN_JAR
+          : Origin.UNKNOWN;
+    } catch (IOException replacedSinceTheStart) {
+      return Origin.UNKNOWN;
+    }
+  }
+
+  private static @Nullable JarLabel label(String place) {
+    Matcher plain = PLAIN.matcher(place);
+    try {
+      return plain.matches() && file(plain.group(1)).isFile()
+          ? JarLabel.read(file(plain.group(1)))
+          : null;
+    } catch (IOException notAJar) {
+      return null;
+    }
+  }
+
+  private static File file(String urlPath) {
+    try {
+      return new File(URLDecoder.decode(urlPath.replace("+", "%2B"), UTF_8));
+    } catch (IllegalArgumentException neverEncoded) {
+      return new File(urlPath);
+    }
+  }
+}

@@ -1,0 +1,127 @@
+package dev.loopwatch.agent.watch;
+
+import static dev.loopwatch.agent.watch.Rig.MS;
+import static dev.loopwatch.agent.watch.Rig.computing;
+import static dev.loopwatch.agent.watch.Rig.searching;
+import static dev.loopwatch.agent.watch.Rig.sleeping;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.loopwatch.export.Cause;
+import dev.loopwatch.export.Phase;
+import dev.loopwatch.export.Stall;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+/** When stacks are taken, and which of them count. */
+class SamplingTest {
+  private static final Pattern WORDS = Pattern.compile("(\\w+ ?)+");
+
+  private final Rig rig = new Rig();
+
+  @Test
+  void aLoopThatHasNotMovedIsCapturedOnlyAsItsStallDoubles() {
+    rig.callback(60_000, sleeping("nap"));
+    rig.idle(100);
+
+    assertThat(rig.captures).isBetween(5, 13);
+    assertThat(onlyStall().stacks().get(0).weightMs()).isCloseTo(60_000, within(1.0));
+  }
+
+  @Test
+  void aWaitIsWeighedUpToItsEndHoweverFewCapturesItGot() {
+    rig.begin(Phase.POLL);
+    rig.work(460, sleeping("nap"));
+    rig.work(400, computing("report"));
+    rig.loop.callbacks().end();
+    rig.idle(100);
+
+    assertThat(onlyStall().cause()).isEqualTo(Cause.SLEEP);
+    assertThat(onlyStall().stacks().get(0).weightMs()).isCloseTo(460, within(20.0));
+  }
+
+  @Test
+  void costlyCapturesStillFindBothParts() {
+    rig.capturePause = 7 * MS;
+    rig.begin(Phase.POLL);
+    rig.work(100, sleeping("nap"));
+    rig.work(300, computing("report"));
+    rig.loop.callbacks().end();
+    rig.idle(100);
+
+    assertThat(onlyStall().stacks())
+        .extracting(Stall.Stack::cause)
+        .containsExactly(Cause.CPU, Cause.SLEEP);
+  }
+
+  @Test
+  void aQuickCallbackBeforeTheNextPollDoesNotAnswerForASlowOne() {
+    rig.begin(Phase.POLL);
+    rig.computeUnwatched(95);
+    rig.loop.callbacks().end();
+    rig.callback(8, computing("innocent"));
+    rig.idle(100);
+
+    assertThat(rig.captures).isPositive();
+    assertThat(onlyStall().culprit()).isNull();
+    assertThat(onlyStall().stacks()).isEmpty();
+  }
+
+  @Test
+  void aCaptureThatTheLoopHeldUpShowsTheEndOfItsComputation() {
+    rig.capturePause = 400 * MS;
+    rig.begin(Phase.POLL);
+    rig.duringCapture =
+        () -> {
+          rig.computeUnwatched(400);
+          rig.loop.callbacks().end();
+          rig.loop.pollBegin(null, true);
+          rig.freeze(1);
+        };
+    rig.work(30, computing("checksum"));
+    rig.idle(200);
+
+    assertThat(onlyStall().culprit().method()).isEqualTo("checksum");
+  }
+
+  @Test
+  void oneCaptureIsEnoughToTellARunawaySearch() {
+    rig.capturePause = 40 * MS;
+    rig.begin(Phase.POLL);
+    rig.loop.callbacks().regexBegin(WORDS, 26);
+    rig.work(400, searching());
+    rig.loop.callbacks().end();
+    rig.idle(100);
+
+    assertThat(rig.captures).isOne();
+    assertThat(onlyStall().detail().backtracking()).isTrue();
+  }
+
+  @Test
+  void manyQuickSearchesAreNoRunaway() {
+    rig.begin(Phase.POLL);
+    for (int i = 0; i < 4000; i++) {
+      rig.loop.callbacks().regexBegin(WORDS, 26);
+      rig.work(0.1, searching());
+    }
+    rig.loop.callbacks().end();
+    rig.idle(100);
+
+    assertThat(onlyStall().detail().backtracking()).isFalse();
+  }
+
+  @Test
+  void aStallThatIsOldWhenFirstSeenIsToldWithItsStack() {
+    rig.begin(Phase.POLL);
+    rig.starveWatchdog(1500);
+    rig.work(100, sleeping("nap"));
+
+    assertThat(rig.stalls).singleElement().extracting(Stall::cause).isEqualTo(Cause.SLEEP);
+  }
+
+  private Stall onlyStall() {
+    assertThat(rig.notices).isEmpty();
+    assertThat(rig.finished()).hasSize(1);
+    return rig.finished().get(0);
+  }
+}

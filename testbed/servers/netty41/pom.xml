@@ -14,9 +14,7 @@
   <description>The shop on the newest Netty 4.1.</description>
 
   <properties>
-    <main.class>com.example.shop.netty.NettyShop</main.class>
-    <!-- With no classes of its own, the jar would keep an outdated class path. -->
-    <maven.jar.forceCreation>true</maven.jar.forceCreation>
+    <main.class>com.example.shop.netty41.Netty41Shop</main.class>
   </properties>
 
   <dependencyManagement>
@@ -39,6 +37,12 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-transport-native-epoll</artifactId>
+      <classifier>linux-x86_64</classifier>
+    </dependency>
+    <dependency>
+      <groupId>io.netty.incubator</groupId>
+      <artifactId>netty-incubator-transport-native-io_uring</artifactId>
+      <version>0.0.26.Final</version>
       <classifier>linux-x86_64</classifier>
     </dependency>
     <dependency>

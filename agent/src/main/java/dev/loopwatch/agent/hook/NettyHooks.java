@@ -19,6 +19,7 @@ final class NettyHooks {
     hooks.addAll(nio());
     hooks.addAll(epoll());
     hooks.addAll(ioUring());
+    hooks.addAll(incubatorIoUring());
     hooks.addAll(kqueue());
     return hooks;
   }
@@ -65,6 +66,22 @@ final class NettyHooks {
         // A busy loop never waits, so each look at its ring counts as a poll.
         Hook.on(IO_URING + "IoUringIoHandler", "run").entry(Signal.ITERATION),
         io(IO_URING + "IoUringIoHandler$DefaultIoUringIoRegistration", "handle"));
+  }
+
+  /**
+   * The io_uring transport of 4.1, which is a library of its own and spells its classes IOUring.
+   */
+  private static List<Hook> incubatorIoUring() {
+    String unsafe = IO_URING + "AbstractIOUringChannel$AbstractUringUnsafe";
+    return List.of(
+        poll(IO_URING + "IOUringSubmissionQueue", "submitAndWait"),
+        Hook.on(IO_URING + "IOUringCompletionQueue", "process").entry(Signal.ITERATION),
+        io(unsafe, "readComplete"),
+        io(unsafe, "writeComplete"),
+        io(unsafe, "connectComplete"),
+        io(unsafe, "pollIn"),
+        io(unsafe, "pollOut"),
+        io(unsafe, "pollRdHup"));
   }
 
   /** Written from Netty's source. It needs macOS or BSD, so no test runs it. */

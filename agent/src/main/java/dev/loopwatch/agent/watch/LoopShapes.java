@@ -17,6 +17,7 @@ public final class LoopShapes {
           ".channel.nio.NioEventLoop",
           ".channel.epoll.EpollEventLoop",
           ".channel.kqueue.KQueueEventLoop",
+          ".channel.uring.IOUringEventLoop",
           ".channel.SingleThreadIoEventLoop");
 
   /** The transports of Netty 4.2 whose polls are hooked. */
@@ -102,6 +103,7 @@ public final class LoopShapes {
             || has(frames, ".channel.epoll.Native", "epollWait")
             || has(frames, ".channel.epoll.Native", "epollBusyWait")
             || has(frames, ".channel.kqueue.Native", "keventWait")
+            || has(frames, ".channel.uring.IOUringSubmissionQueue", "submitAndWait")
             || has(frames, ".channel.uring.IoUringIoHandler", "submitAndWaitWithTimeout");
     return polls ? onlyIn(frames, netty + NETTY_CHANNELS) : sleepsOutQuietPeriod(frames);
   }

@@ -13,6 +13,7 @@ public enum Server {
   NETTY_41_OLDEST_EPOLL("netty41-oldest", "netty", "epoll"),
   NETTY_41("netty41", "netty", "nio"),
   NETTY_41_EPOLL("netty41", "netty", "epoll"),
+  NETTY_41_IO_URING("netty41", "netty", "io_uring"),
   NETTY_42("netty42", "netty", "nio"),
   NETTY_42_EPOLL("netty42", "netty", "epoll"),
   NETTY_42_IO_URING("netty42", "netty", "io_uring"),

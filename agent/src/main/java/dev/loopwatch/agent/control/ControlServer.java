@@ -1,10 +1,12 @@
 package dev.loopwatch.agent.control;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import dev.loopwatch.agent.RunningAgent;
 import dev.loopwatch.export.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -19,14 +21,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ControlServer {
   private static final String PART = "control";
-  private static final Duration POLL = Duration.ofMillis(250);
+  private static final long POLL_NANOS = MILLISECONDS.toNanos(500);
 
-  /** The pace just after an attach, whose command is about to ask for the agent's status. */
-  private static final Duration EAGER_POLL = Duration.ofMillis(20);
+  /** The pace while a command is at hand: a viewer, or an attach that is about to ask. */
+  private static final long EAGER_POLL_NANOS = MILLISECONDS.toNanos(50);
 
-  private static final Duration EAGER_TIME = Duration.ofSeconds(1);
-  private static final Duration RETRY = Duration.ofSeconds(5);
-  private static final Duration STOP_LIMIT = Duration.ofSeconds(1);
+  private static final long EAGER_NANOS = SECONDS.toNanos(1);
+  private static final long RETRY_NANOS = SECONDS.toNanos(5);
+  private static final long STOP_MILLIS = 1000;
   private static final int MAX_VIEWERS = 8;
 
   private final RunningAgent agent;
@@ -43,7 +45,7 @@ public final class ControlServer {
   public ControlServer(RunningAgent agent, Origin origin) {
     this.agent = agent;
     this.origin = origin;
-    eagerUntil = since + (origin == Origin.JAVAAGENT ? 0 : EAGER_TIME.toNanos());
+    eagerUntil = since + (origin == Origin.JAVAAGENT ? 0 : EAGER_NANOS);
     thread = Threads.daemon(PART, agent.health(), this::run);
   }
 
@@ -66,7 +68,7 @@ public final class ControlServer {
     if (!thread.equals(Thread.currentThread())) {
       LockSupport.unpark(thread);
       try {
-        thread.join(STOP_LIMIT.toMillis());
+        thread.join(STOP_MILLIS);
       } catch (InterruptedException interrupted) {
         Thread.currentThread().interrupt();
       }
@@ -82,9 +84,7 @@ public final class ControlServer {
       } catch (Throwable failure) {
         agent.health().error(PART, failure);
       }
-      if (!stopping) {
-        LockSupport.parkNanos(pause().toNanos());
-      }
+      pause();
     }
     try {
       leave();
@@ -107,11 +107,13 @@ public final class ControlServer {
     }
   }
 
-  private Duration pause() {
-    if (directory == null) {
-      return RETRY;
+  /** Allocates nothing, since the heap may be full. */
+  private void pause() {
+    boolean eager = !viewers.isEmpty() || System.nanoTime() - eagerUntil < 0;
+    long poll = eager ? EAGER_POLL_NANOS : POLL_NANOS;
+    if (!stopping) {
+      LockSupport.parkNanos(directory == null ? RETRY_NANOS : poll);
     }
-    return System.nanoTime() - eagerUntil < 0 ? EAGER_POLL : POLL;
   }
 
   private void serve() throws Exception {

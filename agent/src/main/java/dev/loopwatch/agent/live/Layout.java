@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param bars the characters of a sparkline, lowest first
  */
 record Layout(String title, double thresholdMs, boolean colour, String bars) {
+  static final String NO_LOOP = "No event loop so far. One that starts later will show here.";
+
   private static final AttributedStyle PLAIN = AttributedStyle.DEFAULT;
   private static final AttributedStyle HEADING = AttributedStyle.BOLD;
   private static final AttributedStyle TROUBLE = PLAIN.foreground(AttributedStyle.RED);
@@ -48,7 +50,8 @@ record Layout(String title, double thresholdMs, boolean colour, String bars) {
                 loops(board, names, width - names - FIGURES_WIDTH - 2),
                 pools(board, names),
                 new Section<>("STALLED NOW", board.stalls(), stall -> stall(stall, width)),
-                new Section<>("ALERTS FIRING", board.alerts(), alert -> alert(alert, width)),
+                new Section<>(
+                    "ALERTS FIRING, as they began", board.alerts(), alert -> alert(alert, width)),
                 culprits(board, width))
             .stream()
             .filter(section -> !section.rows().isEmpty())
@@ -56,7 +59,7 @@ record Layout(String title, double thresholdMs, boolean colour, String bars) {
     List<AttributedString> lines = new ArrayList<>();
     lines.add(header(board, width));
     if (board.loops().isEmpty()) {
-      lines.add(styled("No event loop so far. One that starts later will show here.", PLAIN));
+      lines.add(styled(NO_LOOP, PLAIN));
     }
     // Blank lines go first when the screen is low.
     boolean spaced = height - lines.size() >= sections.size() * 4;
@@ -176,9 +179,9 @@ record Layout(String title, double thresholdMs, boolean colour, String bars) {
         TROUBLE);
   }
 
-  /** The figure is at the sentence's beginning and the culprit at its end. */
+  /** Keeps the figure at the beginning and the culprit at the end. A pool's row has the rest. */
   private AttributedString alert(Alert alert, int width) {
-    String sentence = AlertText.line(alert).replaceFirst("^ALERT ", "");
+    String sentence = AlertText.line(alert).replaceAll("^ALERT | \\([^(]* busy[^(]*\\)$", "");
     return styled(Cells.name(sentence, width).stripTrailing(), WARNING);
   }
 

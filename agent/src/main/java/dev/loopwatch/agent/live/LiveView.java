@@ -66,7 +66,7 @@ public final class LiveView {
     try (view) {
       long start = System.nanoTime();
       do {
-        view.show(board, receive(board));
+        view.show(board, receive(board, Instant.now()));
       } while (!view.awaitQuit(LOOK)
           && !signalled
           && !subscription.hasEnded()
@@ -77,21 +77,22 @@ public final class LiveView {
     return ending;
   }
 
+  /** The board's clock stands still now, or a killed JVM's last stall would go on growing. */
   private Ending finish(Board board) throws IOException {
     if (subscription.hasEnded()) {
-      Waiting.until(LAST_EVENTS, () -> receive(board).isEmpty() && agentStopped);
+      Waiting.until(LAST_EVENTS, () -> receive(board, board.now()).isEmpty() && agentStopped);
       return agentStopped ? Ending.AGENT_STOPPED : Ending.LOST;
     }
     subscription.cancel();
     boolean answered = Waiting.until(Waiting.LIMIT, subscription::hasEnded);
-    receive(board);
+    receive(board, board.now());
     return answered ? Ending.LEFT : Ending.UNANSWERED;
   }
 
-  private List<Event> receive(Board board) throws IOException {
+  private List<Event> receive(Board board, Instant now) throws IOException {
     List<Event> events = subscription.read();
     recorder.accept(events);
-    board.update(events, Instant.now());
+    board.update(events, now);
     agentStopped |= events.stream().anyMatch(Stop.class::isInstance);
     return events;
   }

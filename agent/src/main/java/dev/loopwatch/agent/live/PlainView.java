@@ -52,6 +52,9 @@ final class PlainView implements View {
     if (!begun) {
       begun = true;
       out.println(Text.printable(title));
+      if (board.loops().isEmpty()) {
+        out.println(Layout.NO_LOOP);
+      }
     }
     now = board.now();
     events.forEach(this::take);

@@ -7,6 +7,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jline.terminal.Attributes;
 import org.jline.terminal.Attributes.ControlChar;
 import org.jline.terminal.Attributes.LocalFlag;
@@ -21,6 +23,9 @@ import org.jline.utils.NonBlockingReader;
 final class TerminalView implements View {
   /** For a terminal that reports none, as some that a container runtime makes do. */
   private static final Size USUAL_SIZE = Size.of(80, 24);
+
+  /** Held, because the JDK forgets the level of a logger that nobody holds. */
+  private static final Logger JLINE_LOG = Logger.getLogger("org.jline");
 
   private final Terminal terminal;
   private final Layout layout;
@@ -53,6 +58,8 @@ final class TerminalView implements View {
     if (System.console() == null) {
       return Optional.empty();
     }
+    // With no directory to unpack its native library in, JLine warns and then does without.
+    JLINE_LOG.setLevel(Level.OFF);
     Charset charset = Charset.forName(System.getProperty("native.encoding"));
     Terminal terminal =
         TerminalBuilder.builder()

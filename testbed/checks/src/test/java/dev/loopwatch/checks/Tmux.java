@@ -35,8 +35,9 @@ final class Tmux implements AutoCloseable {
     return screen();
   }
 
+  /** Returns the screen, after the lines that have scrolled off it. */
   String screen() {
-    return run("capture-pane", "-p");
+    return run("capture-pane", "-p", "-S", "-");
   }
 
   String screenWithColours() {

@@ -23,21 +23,21 @@ class WatchIT {
 
   @Test
   void showsAStallInATerminalAndCtrlCPutsEverythingBack() throws IOException {
-    try (RunningServer shop = Server.VERTX_5.start(fork -> fork.flags("-Dshop.stdin=true"));
+    try (RunningServer shop = warm(Server.VERTX_5.start());
         Tmux terminal =
             new Tmux(
                 directory,
-                Fork.loopwatch("watch", shop.pid(), "warmup=0s")
+                Fork.loopwatch("watch", shop.pid(), "warmup=0s", "alert.delay.p99=900ms")
                     .under("env", "NO_COLOR=", "LC_ALL=C.UTF-8"))) {
       terminal.awaitScreen("vert.x-eventloop-thread-0 +\\d+% .* ms .*[▁-█]");
       shop.work("none").join();
       var stuck = shop.runAsync("stuck");
 
       terminal.awaitScreen("STALLED NOW\n.* wait at Waiting.java:\\d+ on vert.x-eventloop");
-      terminal.awaitScreen("ALERTS FIRING\ndelay.p99 .* wait at Waiting.java:\\d+");
+      terminal.awaitScreen("ALERTS FIRING.*\ndelay.p99 .* wait at Waiting.java:\\d+");
+      terminal.awaitScreen("CULPRIT\n.* wait .*Waiting.stuck\\(Waiting.java:\\d+\\)");
       assertThat(terminal.awaitScreen("DELAY.*\nvert.x-eventloop-thread-0 .*█\n"))
           .containsPattern("POOL .*\nvert.x-worker")
-          .containsPattern("CULPRIT\n.* wait .*Waiting.stuck\\(Waiting.java:\\d+\\)")
           .doesNotContain("before");
       assertThat(terminal.screenWithColours()).contains("\033[31m");
 
@@ -75,6 +75,20 @@ class WatchIT {
       assertThat(terminal.awaitScreen("exit 0, restored"))
           .startsWith("before\nSummary of")
           .contains("still watched");
+    }
+  }
+
+  @Test
+  @Tag("wide")
+  void drawsWithNoDirectoryToWriteIn() {
+    try (Child jvm = startIdleLoop(fork -> fork.agent("loops=main"));
+        Tmux terminal =
+            new Tmux(
+                directory, Fork.loopwatch("watch", jvm.pid()).flags("-Djava.io.tmpdir=/proc"))) {
+      terminal.awaitScreen("q quits");
+      terminal.run("send-keys", "q");
+
+      assertThat(terminal.awaitScreen("exit 0, restored")).startsWith("before\nSummary of");
     }
   }
 
@@ -175,6 +189,12 @@ class WatchIT {
       assertThat(done(watch.under("sh", "-c", "\"$@\" | head -n 1", "sh"))).hasLineCount(1);
       await().untilAsserted(() -> assertThat(Cli.agentThreads(jvm.pid())).isEmpty());
     }
+  }
+
+  /** A first request loads classes, and that stall would be the one that the alert names. */
+  private static RunningServer warm(RunningServer shop) {
+    shop.work("none").join();
+    return shop;
   }
 
   private static Child watching(Child jvm) {

@@ -5,6 +5,7 @@ import dev.loopwatch.agent.control.ControlServer;
 import dev.loopwatch.agent.control.Handover;
 import dev.loopwatch.agent.control.Handover.Outcome;
 import dev.loopwatch.agent.control.Origin;
+import dev.loopwatch.agent.inspect.MainProgram;
 import dev.loopwatch.agent.options.Options;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
@@ -16,10 +17,17 @@ import java.util.Properties;
 
 /** Starts an agent. The jar's entry class calls these methods by name, so they never change. */
 public final class Startup {
+  private static final String COMMAND_LINE = "dev.loopwatch.agent.launch.Entry";
+
   private Startup() {}
 
   /** Starts as {@code -javaagent} asks, or a tool such as jcmd. What goes wrong goes to stderr. */
   public static void premain(String argument, Instrumentation instrumentation) {
+    if (COMMAND_LINE.equals(MainProgram.detect().mainClass())) {
+      // A command run in the service's container inherits its JAVA_TOOL_OPTIONS, and must not
+      // write to its recording.
+      return;
+    }
     Options options = parse(List.of(argument), "");
     boolean attached = Thread.currentThread().getName().equals("Attach Listener");
     try {

@@ -23,7 +23,8 @@ final class AgentOptions {
       throw new ParameterException(command, String.join("\n", options.problems()));
     }
     // A path that the JVM's own settings give stays relative to the JVM's directory.
-    workingDirectory = options.record() == null ? "" : here.toString();
+    boolean mayNameFiles = options.record() != null || !options.otelOptions().isEmpty();
+    workingDirectory = mayNameFiles ? here.toString() : "";
   }
 
   boolean isEmpty() {

@@ -17,6 +17,8 @@ import picocli.CommandLine.Spec;
 
 @Command(name = "attach", description = "Starts watching a running JVM, until detach.")
 final class AttachCommand implements Callable<Integer> {
+  private static final long SECOND_LOOK_MILLIS = 1000;
+
   @Spec private CommandSpec spec = CommandSpec.create();
   @Mixin private Pid pid = new Pid();
 
@@ -27,7 +29,7 @@ final class AttachCommand implements Callable<Integer> {
   private List<String> arguments = new ArrayList<>();
 
   @Override
-  public Integer call() throws IOException, Refusal {
+  public Integer call() throws IOException, InterruptedException, Refusal {
     AgentOptions options = new AgentOptions(arguments, spec.commandLine());
     Jvm jvm = pid.jvm();
     Attachment attachment = Attachment.to(jvm, Origin.ATTACH, options);
@@ -35,6 +37,11 @@ final class AttachCommand implements Callable<Integer> {
     AgentStatus status;
     try (Connection connection = attachment.connection()) {
       status = connection.keep();
+      if (attachment.isNew() && status.unexplained()) {
+        // Attaching is hard work. Where cores are few, it is what starved the loop so far.
+        Thread.sleep(SECOND_LOOK_MILLIS);
+        status = connection.status();
+      }
     }
     PrintWriter out = spec.commandLine().getOut();
     String process = jvm.pid() + " (" + status.service() + ")";
@@ -56,6 +63,9 @@ final class AttachCommand implements Callable<Integer> {
     }
     StatusText text = new StatusText(status, out);
     text.findings();
+    if (attachment.isNew() && !status.stalls().isEmpty()) {
+      out.println("A stall is timed from the attach: it may have begun long before.");
+    }
     if (!status.troubles().isEmpty()) {
       text.health();
     }

@@ -1,5 +1,8 @@
 package dev.loopwatch.agent.cli;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.loopwatch.agent.RunningAgent;
 import dev.loopwatch.agent.control.Refusal;
 import dev.loopwatch.agent.options.Options;
@@ -7,6 +10,7 @@ import dev.loopwatch.export.Text;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -38,7 +42,13 @@ public final class Commands {
 
   /** The jar's entry class calls this by name. */
   public static void main(String[] arguments) {
-    System.exit(commandLine().execute(arguments));
+    CommandLine commands = commandLine();
+    // Most containers set no locale, and ASCII would make question marks of users' names.
+    if (Charset.forName(System.getProperty("native.encoding")).equals(US_ASCII)) {
+      commands.setOut(new PrintWriter(System.out, true, UTF_8));
+      commands.setErr(new PrintWriter(System.err, true, UTF_8));
+    }
+    System.exit(commands.execute(arguments));
   }
 
   static CommandLine commandLine() {
@@ -73,9 +83,18 @@ public final class Commands {
       return ExitCode.USAGE;
     }
     String.valueOf(wrong.getMessage()).lines().forEach(line -> print(err, line));
+    if (wrong instanceof UnmatchedArgumentException unmatched
+        && unmatched.isUnknownOption()
+        && takesAgentOptions(command)) {
+      err.println("The agent's options take no dashes: write them like threshold=100ms.");
+    }
     UnmatchedArgumentException.printSuggestions(wrong, err);
     print(err, "See " + command.getCommandSpec().qualifiedName() + " --help.");
     return ExitCode.USAGE;
+  }
+
+  private static boolean takesAgentOptions(CommandLine command) {
+    return command.getCommandName().equals("attach") || command.getCommandName().equals("watch");
   }
 
   private static int explainFailure(Exception failure, CommandLine command, ParseResult parsed)

@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
  *
  * @param options each as {@code name=value}, with secrets masked
  * @param stalls the lines that describe the stalls in progress, stacks included
+ * @param unexplained whether one of those has no culprit
  * @param alerts a line for each alert that is firing
  * @param troubles the counts of errors and drops by part, and what the agent has said of them
  */
@@ -27,6 +28,7 @@ public record AgentStatus(
     List<String> pools,
     List<String> options,
     List<String> stalls,
+    boolean unexplained,
     List<String> alerts,
     long errors,
     long dropped,
@@ -55,6 +57,7 @@ public record AgentStatus(
     if (stalls.size() > MAX_STALLS) {
       message.with("stall", "and " + (stalls.size() - MAX_STALLS) + " more stalls");
     }
+    message.with("unexplained", stalls.stream().anyMatch(stall -> stall.culprit() == null));
     for (Alert alert : agent.firingAlerts()) {
       message.with("alert", AlertText.line(alert));
     }
@@ -82,6 +85,7 @@ public record AgentStatus(
         message.all("pool"),
         message.all("option"),
         message.all("stall"),
+        Boolean.parseBoolean(message.get("unexplained")),
         message.all("alert"),
         Long.parseLong(message.get("errors")),
         Long.parseLong(message.get("dropped")),

@@ -57,6 +57,7 @@ class CommandsTest {
     "attach 0, is not a process id",
     "attach -- -1, is not a process id",
     "attach " + NO_PID + " treshold=1s, threshold",
+    "attach " + NO_PID + " --threshold=1s, no dashes",
     "watch " + NO_PID + " threshold=soon, soon",
     "watch " + NO_PID + " --duration 5, such as 250ms"
   })

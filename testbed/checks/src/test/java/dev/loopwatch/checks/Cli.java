@@ -73,6 +73,11 @@ final class Cli {
     return names;
   }
 
+  static String anAllowedCore() throws IOException {
+    String status = Files.readString(Path.of("/proc/self/status"));
+    return status.replaceFirst("(?s).*Cpus_allowed_list:\\s*(\\d+).*", "$1");
+  }
+
   static List<String> agentThreads(long pid) throws IOException {
     return threads(pid).stream().filter(name -> name.startsWith("loopwatch-")).toList();
   }

@@ -26,7 +26,9 @@ class CommandsIT {
 
   @Test
   void attachFindsAStuckLoopAndDetachLeavesNothing() throws IOException {
-    try (RunningServer shop = Server.NETTY_41.start(fork -> fork.flags("-Dshop.stdin=true"))) {
+    Path redefinitions = directory.resolve("redefinitions.log");
+    String log = "-Xlog:redefine+class+load:file=" + redefinitions;
+    try (RunningServer shop = Server.NETTY_41.start(fork -> fork.flags(log))) {
       long pid = shop.pid();
       var stuck = shop.getAsync("/run?fault=stuck&announce");
       shop.process().awaitStdout("starting stuck");
@@ -49,10 +51,30 @@ class CommandsIT {
       Recording recording = Recording.in(directory);
       assertThat(recording.of("start")).hasSize(1);
       assertThat(recording.of("stop")).hasSize(1);
+      assertThat(redefinitions)
+          .as("hooked once, and restored once")
+          .content()
+          .contains("name=sun.nio.ch.SelectorImpl, count=2", "AbstractEventExecutor, count=2");
       await().untilAsserted(() -> assertThat(Cli.agentThreads(pid)).isEmpty());
       assertThat(Cli.controlDirectories(pid)).isEmpty();
       assertThat(refused("status", pid)).contains("not watched");
       shop.ping();
+    }
+  }
+
+  /** The command's own JVM then takes the core from the loop, which must not hide the culprit. */
+  @Test
+  @Tag("wide")
+  void attachGivesALoopThatSpinsOnTheOnlyCoreTimeToShowItself() throws IOException {
+    Object[] oneCore = {Programs.require("taskset"), "-c", Cli.anAllowedCore()};
+    try (RunningServer shop = Server.NETTY_41.start(fork -> fork.under(oneCore))) {
+      var unused = shop.getAsync("/run?fault=regex:60000&announce");
+      shop.process().awaitStdout("starting regex");
+
+      assertThat(done(Fork.loopwatch("attach", shop.pid()).under(oneCore)))
+          .containsPattern("STALL (.*: regex|\\d{4,} ms .*: cpu-starved)")
+          .containsPattern("stack:(?s:.*)Matching.backtrack")
+          .contains("timed from the attach");
     }
   }
 
@@ -73,6 +95,16 @@ class CommandsIT {
       jvm.stop();
       assertThat(Cli.controlDirectories(jvm.pid())).isEmpty();
     }
+  }
+
+  @Test
+  void aCommandThatInheritsTheServicesAgentLeavesItsRecordingAlone() {
+    Recording recording = Recording.in(directory);
+    String agent = "-javaagent:" + Project.agentJar() + "=" + recording.option();
+
+    assertThat(done(Fork.loopwatch("--version").env("JAVA_TOOL_OPTIONS", agent)))
+        .startsWith("loopwatch ");
+    assertThat(recording.file()).doesNotExist();
   }
 
   @Test
@@ -98,6 +130,20 @@ class CommandsIT {
     try (Child jvm = startIdleLoop(fork -> fork.env("LOOPWATCH_THRESHOLD", "70ms"))) {
       assertThat(done(Fork.jar(jar, "attach", jvm.pid(), ignore))).contains("No event loop so far");
       assertThat(done("status", jvm.pid())).contains(ignore, "threshold=70ms");
+    }
+  }
+
+  @Test
+  @Tag("wide")
+  void namesKeepTheirLettersWhereNoLocaleIsSet() throws IOException {
+    // In a file, since the test's own locale might spoil an argument.
+    Path flags = Files.writeString(directory.resolve("flags"), "-Dloopwatch.service=магазин");
+    try (Child jvm =
+        startIdleLoop(fork -> fork.env("LC_ALL", "C.UTF-8").flags("@" + flags).agent())) {
+      awaitControlDirectory(jvm);
+
+      assertThat(done(Fork.loopwatch("status", jvm.pid()).env("LC_ALL", "C")))
+          .contains("(магазин)");
     }
   }
 

@@ -2,10 +2,7 @@ package dev.loopwatch.checks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.example.faults.Expected;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.loopwatch.harness.Child;
-import dev.loopwatch.harness.Fork;
 import dev.loopwatch.harness.Programs;
 import dev.loopwatch.harness.Recording;
 import dev.loopwatch.harness.RunningServer;
@@ -24,6 +21,7 @@ class AlreadyBehindIT {
   @ParameterizedTest(name = "{0} {1}")
   @CsvSource({
     "NETTY_41, flood",
+    "NETTY_41_IO_URING, resubmit",
     "NETTY_42_IO_URING, resubmit",
     "UNDERTOW, resubmit",
     "VERTX_5, stuck"
@@ -35,9 +33,8 @@ class AlreadyBehindIT {
       var unused = shop.getAsync("/task?announce&fault=" + fault + ":30000");
       shop.process().awaitStdout("^starting " + fault);
 
-      Child attach = Fork.loopwatch("attach", shop.pid(), recording.option()).run();
-      assertThat(attach.awaitExit()).as("%s", attach).isZero();
-      JsonNode stall = recording.await("stall", seen -> seen.path("ongoing").asBoolean());
+      Cli.done("attach", shop.pid(), recording.option());
+      JsonNode stall = recording.await("stall", Tour::lastsAndHasStacks);
       shop.process().stop();
 
       Tour.assertUnharmed(shop.process(), recording);
@@ -48,9 +45,11 @@ class AlreadyBehindIT {
       if (stall.path("cause").asText().equals("cpu-starved")) {
         throw Programs.skip("this machine is too busy for a verdict on " + fault);
       }
-      Expected expected = Expected.of(fault);
-      assertThat(stall.path("cause").asText()).as("%s", stall).isEqualTo(expected.cause());
-      assertThat(stall.at("/culprit/file").asText()).as("%s", stall).isEqualTo(expected.file());
+      if (fault.equals("stuck")) {
+        Tour.assertVerdict(stall, fault);
+      } else {
+        Tour.assertQueueVerdict(stall, fault);
+      }
     }
   }
 }

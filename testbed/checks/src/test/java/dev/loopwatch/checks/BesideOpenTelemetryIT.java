@@ -2,7 +2,6 @@ package dev.loopwatch.checks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loopwatch.harness.Child;
 import dev.loopwatch.harness.Fork;
 import dev.loopwatch.harness.Jdk;
 import dev.loopwatch.harness.Project;
@@ -56,8 +55,7 @@ class BesideOpenTelemetryIT {
 
     try (RunningServer shop = RunningServer.start(fork)) {
       if (order == Order.LOOPWATCH_ATTACHED) {
-        Child attach = Fork.loopwatch("attach", shop.pid(), options).run();
-        assertThat(attach.awaitExit()).as("%s", attach).isZero();
+        Cli.done("attach", shop.pid(), options);
       }
       new Tour(server, shop, recording).take();
 

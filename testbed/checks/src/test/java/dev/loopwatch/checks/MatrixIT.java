@@ -1,9 +1,9 @@
 package dev.loopwatch.checks;
 
+import static dev.loopwatch.checks.Cli.done;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.loopwatch.harness.Child;
 import dev.loopwatch.harness.Fork;
 import dev.loopwatch.harness.Jdk;
 import dev.loopwatch.harness.Recording;
@@ -104,11 +104,11 @@ class MatrixIT {
     String loop = shop.run("none");
     Recording recording = new Recording(directory.resolve("idle.jsonl"));
 
-    Child attach = command("attach", shop.pid(), Tour.options(server, recording));
+    String attached = done("attach", shop.pid(), Tour.options(server, recording));
     recording.await("interval", Tour.isOn(loop));
-    command("detach", shop.pid());
+    done("detach", shop.pid());
 
-    assertThat(attach.stdout()).contains(loop);
+    assertThat(attached).contains(loop);
     Tour.assertUnharmed(shop.process(), recording);
     assertThat(Tour.blamed(recording)).isEmpty();
     assertThat(recording.intervals())
@@ -121,23 +121,16 @@ class MatrixIT {
     CompletableFuture<String> answer = shop.getAsync("/run?fault=stuck&announce");
     shop.process().awaitStdout("^starting stuck");
 
-    command("attach", shop.pid(), Tour.options(server, recording));
-    JsonNode ongoing = recording.await("stall", Tour.isOn(loop));
+    done("attach", shop.pid(), Tour.options(server, recording));
+    JsonNode ongoing = recording.await("stall", Tour.isOn(loop).and(Tour::lastsAndHasStacks));
     assertThat(answer).isNotDone();
     shop.process().send("release");
     JsonNode finished = recording.awaitStall(stall -> stall.path("id").equals(ongoing.path("id")));
 
     assertThat(answer.join()).isEqualTo(loop);
-    assertThat(ongoing.path("ongoing").asBoolean()).as("%s", ongoing).isTrue();
     assertThat(ongoing.path("framework").asText()).isEqualTo(server.framework());
     assertThat(ongoing.at("/stacks/0/frames").toString()).contains("Waiting.stuck");
     Tour.assertVerdict(ongoing, "stuck");
     Tour.assertVerdict(finished, "stuck");
-  }
-
-  private static Child command(Object... arguments) {
-    Child command = Fork.loopwatch(arguments).run();
-    assertThat(command.awaitExit()).as("%s", command).isZero();
-    return command;
   }
 }

@@ -2,7 +2,6 @@ package dev.loopwatch.checks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loopwatch.harness.Child;
 import dev.loopwatch.harness.Fork;
 import dev.loopwatch.harness.Jdk;
 import dev.loopwatch.harness.Patience;
@@ -36,8 +35,7 @@ class NotLoopsIT {
     try (RunningServer shop = RunningServer.start(fork)) {
       shop.process().awaitStdout("^slept");
       if (entry == MatrixIT.Entry.ATTACH) {
-        Child attach = Fork.loopwatch("attach", shop.pid(), recording.option()).run();
-        assertThat(attach.awaitExit()).as("%s", attach).isZero();
+        Cli.done("attach", shop.pid(), recording.option());
       }
       long before = rounds(shop);
       shop.ping();

@@ -1,9 +1,9 @@
 package dev.loopwatch.checks;
 
+import static dev.loopwatch.checks.Cli.done;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.loopwatch.harness.Child;
 import dev.loopwatch.harness.Fork;
 import dev.loopwatch.harness.Jdk;
 import dev.loopwatch.harness.Patience;
@@ -64,7 +64,7 @@ class PoolsIT {
   @ParameterizedTest
   @CsvSource({
     "BUNDLED, loop-pool, hashing",
-    "VERTX_5, vert.x-worker-thread, com.example.shop.Order"
+    "VERTX_5, vert.x-worker-thread, com.example.shop.(Order|vertx.VertxShop)"
   })
   void anAttachFindsAPoolThatIsAlreadyStuck(Server shop, String pool, String kind) {
     attachLate(shop, Jdk.CURRENT, pool, kind);
@@ -73,9 +73,9 @@ class PoolsIT {
   @Tag("wide")
   @ParameterizedTest
   @CsvSource({
-    "VERTX_4, JDK_25, vert.x-worker-thread, com.example.shop.Order",
+    "VERTX_4, JDK_25, vert.x-worker-thread, com.example.shop.(Order|vertx.VertxShop)",
     "UNDERTOW, CURRENT, XNIO-1 task, com.example.shop.undertow.UndertowShop",
-    "WEBFLUX, JDK_25, boundedElastic, com.example.shop.Order"
+    "WEBFLUX, JDK_25, boundedElastic, com.example.shop.(Order|webflux.WebFluxShop)"
   })
   void soItDoesInOtherFrameworks(Server shop, Jdk jdk, String pool, String kind) {
     attachLate(shop, jdk, pool, kind);
@@ -111,7 +111,7 @@ class PoolsIT {
     try (RunningServer server = shop.start(fork -> fork.flags(TWO_THREADS))) {
       hold(server, 1, "&ordered=true");
       queue(server, 3, "&ordered=true");
-      command("attach", server.pid(), recording.option(), QUICKLY);
+      done("attach", server.pid(), recording.option(), QUICKLY);
 
       awaitPool(VERTX_POOL, pool -> count(pool, "queued") == 3 && count(pool, "busy") == 1);
       releaseAndStop(server);
@@ -128,11 +128,11 @@ class PoolsIT {
       server.get("/work?fault=none:0&on=verticle");
       hold(server, 1, "&on=named");
       assertThat(count(awaitPool("packing", pool -> count(pool, "busy") == 1), "size")).isOne();
-      assertThat(command("status", server.pid()))
+      assertThat(done("status", server.pid()))
           .contains("packing", VERTX_POOL, "vert.x-internal-blocking");
 
       release(server);
-      Patience.await().until(() -> !command("status", server.pid()).contains("packing"));
+      Patience.await().until(() -> !done("status", server.pid()).contains("packing"));
       releaseAndStop(server);
       assertThat(total("packing", "/run/count")).isOne();
       assertThat(total("vert.x-internal-blocking", "/run/count")).isPositive();
@@ -189,21 +189,26 @@ class PoolsIT {
     }
   }
 
-  /** No job starts, ends or arrives between the attach and the alert. */
-  private void attachLate(Server shop, Jdk jdk, String name, String kind) {
+  /**
+   * No job starts, ends or arrives between the attach and the alert. The kind comes from a stack,
+   * which on some JDKs shows the class that holds a method reference, and on some only its target.
+   */
+  private void attachLate(Server shop, Jdk jdk, String name, String kindPattern) {
     try (RunningServer server = shop.start(fork -> fork.on(jdk).flags(TWO_THREADS))) {
       hold(server, THREADS, "&kind=hashing");
       queue(server, 3, "&kind=reading");
-      command("attach", server.pid(), recording.option(), QUICKLY);
+      done("attach", server.pid(), recording.option(), QUICKLY);
 
       JsonNode full = awaitPool(name, pool -> count(pool, "queued") == 3);
+      String kind = full.get("kinds").fieldNames().next();
+      assertThat(kind).matches(kindPattern);
       assertThat(count(full, "size")).isEqualTo(THREADS);
       assertThat(count(full.get("kinds").path(kind), "busy")).as("%s", full).isEqualTo(THREADS);
       assertAlertNames(name, kind);
 
       release(server);
       recording.await("pool", pool -> isOf(name, pool) && pool.at("/wait/count").asInt() > 0);
-      command("detach", server.pid());
+      done("detach", server.pid());
       assertThat(count(recording.awaitStop(), "errors")).as(server.process().stderr()).isZero();
       assertThat(total(name, "/wait/count")).isEqualTo(3);
       assertThat(count(latest(name), "busy") + count(latest(name), "queued")).isZero();
@@ -251,7 +256,7 @@ class PoolsIT {
     release(server);
     // A job answers a moment before it ends.
     server.ping();
-    command("detach", server.pid());
+    done("detach", server.pid());
     assertThat(count(recording.awaitStop(), "errors")).as(server.process().stderr()).isZero();
   }
 
@@ -266,13 +271,6 @@ class PoolsIT {
     return recording.alerts().stream()
         .filter(alert -> alert.get("rule").asText().startsWith("pool"))
         .toList();
-  }
-
-  private static String command(Object... arguments) {
-    try (Child command = Fork.loopwatch(arguments).run()) {
-      assertThat(command.awaitExit()).as("%s", command).isZero();
-      return command.stdout();
-    }
   }
 
   private JsonNode awaitPool(String name, Predicate<JsonNode> wanted) {

@@ -129,11 +129,12 @@ final class Tour {
     }
   }
 
-  /** A quick task is caught now at its work, now as it queues the next: either line is its own. */
-  private static void assertQueueVerdict(JsonNode stall, String fault) {
-    Expected expected = Expected.of(fault);
-    assertThat(stall.path("cause").asText()).as("%s", stall).isEqualTo(expected.cause());
-    assertThat(stall.at("/culprit/file").asText()).as("%s", stall).isEqualTo(expected.file());
+  /** A quick task is caught now at its work, now as it reads the clock or queues the next. */
+  static void assertQueueVerdict(JsonNode stall, String fault) {
+    assertThat(stall.path("cause").asText()).as("%s", stall).isEqualTo(Expected.of(fault).cause());
+    assertThat(stall.at("/culprit/class").asText())
+        .as("%s", stall)
+        .matches("com\\.example\\.faults\\.(Queueing|Deadline).*");
   }
 
   /**
@@ -218,6 +219,11 @@ final class Tour {
     return recording.stalls().stream()
         .filter(stall -> !NOBODYS_FAULT.contains(stall.path("cause").asText()))
         .toList();
+  }
+
+  /** On a slow machine, a stall's first record can be due before its first stack has come. */
+  static boolean lastsAndHasStacks(JsonNode stall) {
+    return stall.path("ongoing").asBoolean() && !stall.path("stacks").isEmpty();
   }
 
   static Predicate<JsonNode> isOn(String loop) {

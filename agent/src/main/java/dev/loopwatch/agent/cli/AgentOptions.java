@@ -23,7 +23,7 @@ final class AgentOptions {
       throw new ParameterException(command, String.join("\n", options.problems()));
     }
     // A path that the JVM's own settings give stays relative to the JVM's directory.
-    boolean mayNameFiles = options.record() != null || !options.otelOptions().isEmpty();
+    boolean mayNameFiles = options.record() != null || !options.otel().options().isEmpty();
     workingDirectory = mayNameFiles ? here.toString() : "";
   }
 

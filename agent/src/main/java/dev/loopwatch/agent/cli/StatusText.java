@@ -30,7 +30,7 @@ record StatusText(AgentStatus status, PrintWriter out) {
         status.loops().stream().map(loop -> loop.name() + " (" + loop.framework() + ")").toList());
     section("Pools", status.pools());
     section("Stalled now", status.stalls());
-    section("Alerts firing", status.alerts());
+    section("Alerts firing, as they began", status.alerts());
   }
 
   void options() {

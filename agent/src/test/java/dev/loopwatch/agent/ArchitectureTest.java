@@ -97,7 +97,7 @@ class ArchitectureTest {
   @CsvSource({
     "net.bytebuddy.., ..agent.hook",
     "io.opentelemetry.., ..export.otel",
-    "java.util.logging.., ..(export.otel|agent.live)",
+    "java.util.logging.., ..export.otel",
     "picocli.., ..agent.cli",
     "org.jline.., ..agent.(live|cli)"
   })

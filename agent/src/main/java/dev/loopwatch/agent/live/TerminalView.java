@@ -3,12 +3,12 @@ package dev.loopwatch.agent.live;
 import dev.loopwatch.export.Event;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.jline.terminal.Attributes;
 import org.jline.terminal.Attributes.ControlChar;
 import org.jline.terminal.Attributes.LocalFlag;
@@ -23,9 +23,6 @@ import org.jline.utils.NonBlockingReader;
 final class TerminalView implements View {
   /** For a terminal that reports none, as some that a container runtime makes do. */
   private static final Size USUAL_SIZE = Size.of(80, 24);
-
-  /** Held, because the JDK forgets the level of a logger that nobody holds. */
-  private static final Logger JLINE_LOG = Logger.getLogger("org.jline");
 
   private final Terminal terminal;
   private final Layout layout;
@@ -58,13 +55,13 @@ final class TerminalView implements View {
     if (System.console() == null) {
       return Optional.empty();
     }
-    // With no directory to unpack its native library in, JLine warns and then does without.
-    JLINE_LOG.setLevel(Level.OFF);
     Charset charset = Charset.forName(System.getProperty("native.encoding"));
     Terminal terminal =
         TerminalBuilder.builder()
             .system(true)
             .systemOutput(TerminalBuilder.SystemOutput.SysOut)
+            // Its native library must be unpacked. Without that, JLine runs stty.
+            .jni(Files.isWritable(Path.of(System.getProperty("java.io.tmpdir"))))
             .dumb(true)
             .encoding(charset)
             .graphemeCluster(false)

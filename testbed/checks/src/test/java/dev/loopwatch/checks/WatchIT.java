@@ -84,18 +84,22 @@ class WatchIT {
     try (Child jvm = startIdleLoop(fork -> fork.agent("loops=main"));
         Tmux terminal =
             new Tmux(
-                directory, Fork.loopwatch("watch", jvm.pid()).flags("-Djava.io.tmpdir=/proc"))) {
+                directory,
+                Fork.loopwatch("watch", jvm.pid())
+                    .flags("-Djava.io.tmpdir=" + directory.resolve("none")))) {
       terminal.awaitScreen("q quits");
       terminal.run("send-keys", "q");
 
-      assertThat(terminal.awaitScreen("exit 0, restored")).startsWith("before\nSummary of");
+      assertThat(terminal.awaitScreen("exit 0, restored"))
+          .contains("Summary of")
+          .doesNotContain("JLine");
     }
   }
 
   @Test
   void capturesAWatchedJvmIntoAPipeAndLeavesItAsItWas() {
     Recording capture = Recording.in(directory);
-    try (RunningServer shop = Server.NETTY_41.start(fork -> fork.agent("threshold=80ms"));
+    try (RunningServer shop = warm(Server.NETTY_41.start(fork -> fork.agent("threshold=80ms")));
         Child watch =
             Fork.loopwatch("watch", shop.pid(), "--record", "recording.jsonl", "threshold=1s")
                 .in(directory)
@@ -191,9 +195,9 @@ class WatchIT {
     }
   }
 
-  /** A first request loads classes, and that stall would be the one that the alert names. */
+  /** A first request loads classes, a stall that would mix with the one under test. */
   private static RunningServer warm(RunningServer shop) {
-    shop.work("none").join();
+    shop.run("none");
     return shop;
   }
 

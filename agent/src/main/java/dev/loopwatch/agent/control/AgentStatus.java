@@ -66,7 +66,7 @@ public record AgentStatus(
 
   private static void describe(Stall stall, Message message) {
     List<String> lines = new ArrayList<>(StallText.full(stall));
-    lines.addAll(StallText.stacks(stall));
+    lines.addAll(StallText.longStacks(stall));
     for (int i = 0; i < lines.size(); i++) {
       message.with("stall", (i == 0 ? "" : "  ") + lines.get(i));
     }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class StallText {
   private static final int TOP_FRAMES = 3;
   private static final int CALLER_FRAMES = 2;
+  private static final int MANY_CALLER_FRAMES = 12;
 
   private StallText() {}
 
@@ -51,21 +52,30 @@ public final class StallText {
 
   /** Returns the heaviest stack with the stall's cause, and that of a lock's owner, trimmed. */
   public static List<String> stacks(Stall stall) {
-    List<String> lines = new ArrayList<>();
     // Without a culprit, a stack shows only code that happened to be running.
-    if (stall.culprit() != null && !stall.stacks().isEmpty()) {
+    return stacks(stall, stall.culprit() != null, CALLER_FRAMES);
+  }
+
+  /** Is {@link #stacks} for one who asks where a loop is now: longer, and whoever is to blame. */
+  public static List<String> longStacks(Stall stall) {
+    return stacks(stall, true, MANY_CALLER_FRAMES);
+  }
+
+  private static List<String> stacks(Stall stall, boolean withOwn, int callers) {
+    List<String> lines = new ArrayList<>();
+    if (withOwn && !stall.stacks().isEmpty()) {
       Stall.Stack stack =
           stall.stacks().stream()
               .filter(candidate -> candidate.cause() == stall.cause())
               .findFirst()
               .orElse(stall.stacks().get(0));
       lines.add("stack:");
-      trim(stack.frames(), indexOf(stall.culprit(), stack.frames()), lines);
+      trim(stack.frames(), indexOf(stall.culprit(), stack.frames()), callers, lines);
     }
     List<String> owner = stall.detail().ownerStack();
     if (owner != null && !owner.isEmpty()) {
       lines.add("the owner's stack:");
-      trim(owner, firstOutsideJdk(owner), lines);
+      trim(owner, firstOutsideJdk(owner), callers, lines);
     }
     return lines;
   }
@@ -134,10 +144,10 @@ public final class StallText {
   }
 
   /** Keeps the top frames and those around {@code focus}, and counts the rest. */
-  private static void trim(List<String> frames, int focus, List<String> lines) {
+  private static void trim(List<String> frames, int focus, int callers, List<String> lines) {
     int callee = focus - 1;
     int from = callee > TOP_FRAMES + 1 ? callee : 0;
-    int to = Math.min(Math.max(TOP_FRAMES, focus + CALLER_FRAMES + 1), frames.size());
+    int to = Math.min(Math.max(TOP_FRAMES, focus + callers + 1), frames.size());
     if (from > 0) {
       frames.subList(0, TOP_FRAMES).forEach(frame -> lines.add("  " + frame));
       lines.add("  ... " + (from - TOP_FRAMES) + " more");
@@ -154,7 +164,7 @@ public final class StallText {
         return i;
       }
     }
-    return TOP_FRAMES;
+    return firstOutsideJdk(frames);
   }
 
   private static int firstOutsideJdk(List<String> frames) {

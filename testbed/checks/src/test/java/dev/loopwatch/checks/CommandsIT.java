@@ -40,7 +40,8 @@ class CommandsIT {
       assertThat(attached)
           .contains("Attached to process " + pid, loop + " (netty)")
           .containsPattern("STALL .* so far on " + loop + ".*: wait")
-          .contains("at com.example.faults.Waiting.stuck(Waiting.java:", "stack:");
+          .contains("at com.example.faults.Waiting.stuck(Waiting.java:", "stack:")
+          .contains("Checkout.channelRead0(");
       assertThat(done("list")).containsPattern("(?m)^ *" + pid + " +\\S+ +yes +\\S*netty41.jar$");
       assertThat(done("attach", pid, "threshold=1s")).contains("already watched", "not applied");
       assertThat(done("status", pid))

@@ -119,7 +119,7 @@
                 </relocation>
                 <relocation>
                   <pattern>^Okio Watchdog$</pattern>
-                  <shadedPattern>loopwatch-otel-timeouts</shadedPattern>
+                  <shadedPattern>loopwatch-http-timeouts</shadedPattern>
                   <rawString>true</rawString>
                 </relocation>
               </relocations>

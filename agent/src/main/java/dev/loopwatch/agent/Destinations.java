@@ -2,8 +2,8 @@ package dev.loopwatch.agent;
 
 import dev.loopwatch.agent.options.Options;
 import dev.loopwatch.agent.options.OtelSettings;
-import dev.loopwatch.export.HttpTarget;
 import dev.loopwatch.export.Start;
+import dev.loopwatch.export.http.HttpTarget;
 import dev.loopwatch.export.otel.OtlpExporter;
 import dev.loopwatch.export.otel.PrometheusExporter;
 import dev.loopwatch.export.recording.RecordingExporter;

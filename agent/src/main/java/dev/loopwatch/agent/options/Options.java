@@ -1,7 +1,7 @@
 package dev.loopwatch.agent.options;
 
-import dev.loopwatch.export.HttpTarget;
 import dev.loopwatch.export.Text;
+import dev.loopwatch.export.http.HttpTarget;
 import dev.loopwatch.export.webhook.Format;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.loopwatch.agent.options;
 
-import dev.loopwatch.export.HttpTarget;
+import dev.loopwatch.export.http.HttpTarget;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Collections;

@@ -1,6 +1,6 @@
 package dev.loopwatch.agent.options;
 
-import dev.loopwatch.export.HttpTarget;
+import dev.loopwatch.export.http.HttpTarget;
 import dev.loopwatch.export.webhook.Format;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;

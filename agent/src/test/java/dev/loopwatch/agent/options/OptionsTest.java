@@ -3,7 +3,7 @@ package dev.loopwatch.agent.options;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import dev.loopwatch.export.HttpTarget;
+import dev.loopwatch.export.http.HttpTarget;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;

@@ -4,6 +4,8 @@ import dev.loopwatch.export.Event;
 import dev.loopwatch.export.Exporter;
 import dev.loopwatch.export.Health;
 import dev.loopwatch.export.Start;
+import dev.loopwatch.export.Threads;
+import dev.loopwatch.export.http.OkHttpThreads;
 import dev.loopwatch.export.otel.Channel.Request;
 import io.opentelemetry.sdk.autoconfigure.spi.ConfigurationException;
 import io.opentelemetry.sdk.common.Clock;
@@ -14,10 +16,10 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /**
  * Pushes metrics, and stalls and alerts as log events, to an OTLP receiver. Requests run on threads
@@ -31,7 +33,10 @@ public final class OtlpExporter implements Exporter {
   private final Health health;
   private final Clock clock;
   private final List<Signal> signals = new ArrayList<>();
-  private @Nullable OkHttpThreads threads;
+  private final OkHttpThreads threads;
+
+  /** OkHttp's dispatcher runs at most five requests of a signal at once, which bounds this pool. */
+  private final ExecutorService requests;
 
   /** Takes the {@code otel.*} options, which win over system properties and the environment. */
   public OtlpExporter(Map<String, String> otelOptions, Health health) {
@@ -50,6 +55,8 @@ public final class OtlpExporter implements Exporter {
     this.config = config;
     this.health = health;
     this.clock = clock;
+    threads = new OkHttpThreads(health);
+    requests = Executors.newCachedThreadPool(body -> Threads.daemon("otel-request", health, body));
   }
 
   @Override
@@ -57,9 +64,8 @@ public final class OtlpExporter implements Exporter {
     if (event instanceof Start start) {
       Origin origin = Origin.of(start, config);
       open(
-          "metrics",
-          (channel, pool) -> new MetricSignal(channel, config, origin, pool, health, clock));
-      open("logs", (channel, pool) -> new LogSignal(channel, config, origin, pool, health));
+          "metrics", channel -> new MetricSignal(channel, config, origin, requests, health, clock));
+      open("logs", channel -> new LogSignal(channel, config, origin, requests, health));
     }
     for (Signal signal : signals) {
       signal.add(event);
@@ -73,27 +79,21 @@ public final class OtlpExporter implements Exporter {
 
   @Override
   public void close() throws ReflectiveOperationException {
-    if (threads == null) {
-      return;
-    }
     try {
       flush(System.nanoTime() + FLUSH_NANOS);
     } finally {
       signals.forEach(signal -> signal.channel().disconnect());
-      threads.endRequests();
+      endRequests();
       // Again, for the connections that cancelled requests have let go of since.
       signals.forEach(signal -> signal.channel().disconnect());
-      threads.endTheRest();
+      threads.end();
     }
   }
 
-  private void open(String name, BiFunction<Channel, ExecutorService, Signal> factory) {
+  private void open(String name, Function<Channel, Signal> factory) {
     try {
-      Destination destination = Destination.of(name, config).orElse(null);
-      if (destination != null) {
-        threads = threads == null ? new OkHttpThreads(health) : threads;
-        signals.add(factory.apply(new Channel(destination, health), threads.requests()));
-      }
+      Destination.of(name, config)
+          .ifPresent(destination -> signals.add(factory.apply(new Channel(destination, health))));
     } catch (ConfigurationException wrong) {
       health.error("otel", "not sending " + name + ": " + wrong.getMessage());
     } catch (RuntimeException failure) {
@@ -105,6 +105,16 @@ public final class OtlpExporter implements Exporter {
               + ": the SDK refused the endpoint or the certificates ("
               + failure.getClass().getSimpleName()
               + ")");
+    }
+  }
+
+  /** Gives cancelled requests a moment to let go of their connections. */
+  private void endRequests() {
+    requests.shutdownNow();
+    try {
+      requests.awaitTermination(80, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException outOfTime) {
+      Thread.currentThread().interrupt();
     }
   }
 
@@ -121,6 +131,6 @@ public final class OtlpExporter implements Exporter {
     } catch (InterruptedException | ExecutionException | TimeoutException outOfTime) {
       // The interrupt is spent here: it only says to stop waiting, and the threads must still end.
     }
-    last.forEach((signal, requests) -> requests.forEach(signal.channel()::report));
+    last.forEach((signal, sent) -> sent.forEach(signal.channel()::report));
   }
 }

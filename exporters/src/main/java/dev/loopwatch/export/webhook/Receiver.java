@@ -1,24 +1,33 @@
 package dev.loopwatch.export.webhook;
 
-import dev.loopwatch.export.HttpTarget;
+import dev.loopwatch.export.Health;
+import dev.loopwatch.export.http.HttpTarget;
+import dev.loopwatch.export.http.OkHttpThreads;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.net.HttpRetryException;
-import java.net.HttpURLConnection;
+import java.io.InterruptedIOException;
 import java.net.SocketException;
-import java.net.SocketTimeoutException;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import javax.net.ssl.SSLException;
+import okhttp3.ConnectionSpec;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The far end of a webhook. One thread posts; another may cut a post short.
  *
- * <p>It uses {@link HttpURLConnection} because that needs no optional module and leaves nothing of
- * ours behind. OkHttp starts java.util.logging and threads that outlive it, and on Java 17 the
- * JDK's newer client cannot be closed.
+ * <p>It uses our renamed copy of OkHttp. Tracing agents record the calls of the JDK's clients as
+ * the application's own, with the whole URL, which is a chat hook's secret.
  */
 final class Receiver {
+  private static final MediaType JSON = MediaType.get("application/json");
+
   /**
    * How a post went.
    *
@@ -27,90 +36,73 @@ final class Receiver {
    */
   record Answer(@Nullable String failure, boolean retryable, Duration retryAfter) {}
 
-  private record Call(HttpURLConnection connection, long deadline) {}
-
   private final HttpTarget target;
-  private final Duration timeout;
-  private volatile @Nullable Call call;
+  private final OkHttpClient client;
+  private final OkHttpThreads threads;
 
-  Receiver(HttpTarget target, Duration timeout) {
+  Receiver(HttpTarget target, Duration timeout, Health health) {
     this.target = target;
-    this.timeout = timeout;
+    boolean tls = target.url().getScheme().equals("https");
+    threads = new OkHttpThreads(health);
+    client =
+        new OkHttpClient.Builder()
+            .connectionSpecs(List.of(tls ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT))
+            .protocols(List.of(Protocol.HTTP_1_1))
+            .callTimeout(timeout)
+            .followRedirects(false)
+            .retryOnConnectionFailure(false)
+            .build();
   }
 
   Answer post(byte[] json) {
-    try {
-      HttpURLConnection connection = (HttpURLConnection) target.url().toURL().openConnection();
-      call = new Call(connection, System.nanoTime() + timeout.toNanos());
-      try {
-        send(connection, json);
-        return answer(connection.getResponseCode(), retryAfter(connection));
-      } finally {
-        call = null;
-        connection.disconnect();
-      }
-    } catch (HttpRetryException challenge) {
-      return answer(challenge.responseCode(), Duration.ZERO);
+    try (Response response = client.newCall(request(json)).execute()) {
+      int status = response.code();
+      return new Answer(
+          response.isSuccessful() ? null : target + " answered with status " + status,
+          status == 408 || status == 429 || status >= 500,
+          retryAfter(response));
     } catch (IOException | RuntimeException failure) {
       // Any other message may quote the URL.
       boolean harmless =
           failure instanceof SocketException
-              || failure instanceof SocketTimeoutException
+              || failure instanceof InterruptedIOException
               || failure instanceof SSLException;
       String reason = harmless ? failure.getMessage() : failure.getClass().getSimpleName();
       return new Answer("no answer from " + target + " (" + reason + ")", true, Duration.ZERO);
     }
   }
 
-  /** Ends a post that is overdue. The read timeout never ends one whose answer trickles in. */
-  void abortIfOverdue() {
-    Call current = call;
-    if (current != null && System.nanoTime() - current.deadline() > 0) {
-      current.connection().disconnect();
-    }
-  }
-
   void abort() {
-    Call current = call;
-    if (current != null) {
-      current.connection().disconnect();
-    }
+    client.dispatcher().cancelAll();
   }
 
-  private void send(HttpURLConnection connection, byte[] json) throws IOException {
-    connection.setRequestMethod("POST");
-    connection.setConnectTimeout((int) timeout.toMillis());
-    connection.setReadTimeout((int) timeout.toMillis());
-    connection.setInstanceFollowRedirects(false);
-    connection.setUseCaches(false);
-    connection.setRequestProperty("Content-Type", "application/json");
-    connection.setRequestProperty("Accept", "*/*");
-    connection.setRequestProperty("User-Agent", "loopwatch");
-    connection.setRequestProperty("Connection", "close");
+  /** Ends OkHttp's threads. Call it after the last post. */
+  void close() throws ReflectiveOperationException {
+    client.connectionPool().evictAll();
+    threads.end();
+  }
+
+  private Request request(byte[] json) {
+    Request.Builder request =
+        new Request.Builder()
+            .url(target.url().toString())
+            .header("User-Agent", "loopwatch")
+            .header("Connection", "close")
+            .post(RequestBody.create(json, JSON));
     if (target.authorization() != null) {
-      connection.setRequestProperty("Authorization", target.authorization());
+      request.header("Authorization", target.authorization());
     }
-    // Streaming also keeps the JDK from posting again by itself, or asking the application's
-    // Authenticator.
-    connection.setFixedLengthStreamingMode(json.length);
-    connection.setDoOutput(true);
-    try (OutputStream body = connection.getOutputStream()) {
-      body.write(json);
-    }
-  }
-
-  private Answer answer(int status, Duration retryAfter) {
-    String failure = status / 100 == 2 ? null : target + " answered with status " + status;
-    return new Answer(failure, status == 408 || status == 429 || status >= 500, retryAfter);
+    return request.build();
   }
 
   /** Reads the header in both of its forms: seconds, or a date. */
-  private static Duration retryAfter(HttpURLConnection connection) {
-    long seconds = connection.getHeaderFieldLong("Retry-After", -1);
-    if (seconds >= 0) {
-      return Duration.ofSeconds(seconds);
+  private static Duration retryAfter(Response response) {
+    String text = response.header("Retry-After");
+    if (text != null && text.matches("\\d{1,18}")) {
+      return Duration.ofSeconds(Long.parseLong(text));
     }
-    long now = System.currentTimeMillis();
-    return Duration.ofMillis(Math.max(0, connection.getHeaderFieldDate("Retry-After", now) - now));
+    Instant until = response.headers().getInstant("Retry-After");
+    Instant now = Instant.now();
+    return until != null && until.isAfter(now) ? Duration.between(now, until) : Duration.ZERO;
   }
 }

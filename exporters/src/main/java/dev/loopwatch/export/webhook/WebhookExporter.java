@@ -7,10 +7,10 @@ import dev.loopwatch.export.Alert;
 import dev.loopwatch.export.Event;
 import dev.loopwatch.export.Exporter;
 import dev.loopwatch.export.Health;
-import dev.loopwatch.export.HttpTarget;
 import dev.loopwatch.export.Start;
 import dev.loopwatch.export.Text;
 import dev.loopwatch.export.Threads;
+import dev.loopwatch.export.http.HttpTarget;
 import dev.loopwatch.export.json.EventJson;
 import java.time.Duration;
 import java.util.Collections;
@@ -59,7 +59,7 @@ public final class WebhookExporter implements Exporter {
       Health health,
       Duration timeout,
       Duration firstBackoff) {
-    this.receiver = new Receiver(target, timeout);
+    this.receiver = new Receiver(target, timeout, health);
     this.format = format;
     this.service = service;
     this.health = health;
@@ -84,15 +84,17 @@ public final class WebhookExporter implements Exporter {
   }
 
   @Override
-  public void tick() {
-    receiver.abortIfOverdue();
+  public void close() throws InterruptedException, ReflectiveOperationException {
+    try {
+      if (sender != null) {
+        flush(sender);
+      }
+    } finally {
+      receiver.close();
+    }
   }
 
-  @Override
-  public void close() throws InterruptedException {
-    if (sender == null) {
-      return;
-    }
+  private void flush(Thread sender) throws InterruptedException {
     closing.countDown();
     waiting.add(END);
     try {

@@ -65,7 +65,8 @@ class OtlpExporterTest {
           () ->
               Thread.getAllStackTraces().keySet().stream()
                   .noneMatch(
-                      thread -> thread.getName().matches("(?i)(loopwatch-otel|okhttp|okio).*")));
+                      thread ->
+                          thread.getName().matches("(?i)(loopwatch-(otel|http)|okhttp|okio).*")));
     } finally {
       receiver.close();
     }

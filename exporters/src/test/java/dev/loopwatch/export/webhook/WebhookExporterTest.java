@@ -13,9 +13,9 @@ import dev.loopwatch.export.Alert;
 import dev.loopwatch.export.Cause;
 import dev.loopwatch.export.Culprit;
 import dev.loopwatch.export.Health;
-import dev.loopwatch.export.HttpTarget;
 import dev.loopwatch.export.Notice;
 import dev.loopwatch.export.Start;
+import dev.loopwatch.export.http.HttpTarget;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -61,16 +61,17 @@ class WebhookExporterTest {
   }
 
   @AfterEach
-  void leavesNoThreadAndTellsNoSecret() throws InterruptedException {
+  void leavesNoThreadAndTellsNoSecret() throws Exception {
     exporter.close();
     server.stop(0);
-    await().until(() -> !isSenderAlive());
+    await().until(() -> !hasThreads());
     assertThat(notices.toString()).doesNotContain("s3cr3t");
   }
 
-  private static boolean isSenderAlive() {
+  private static boolean hasThreads() {
     return Thread.getAllStackTraces().keySet().stream()
-        .anyMatch(thread -> thread.getName().startsWith("loopwatch-webhook"));
+        .anyMatch(
+            thread -> thread.getName().matches("(?i)(loopwatch-(webhook|http)|okhttp|okio).*"));
   }
 
   private void answer(HttpExchange exchange) throws IOException {
@@ -112,7 +113,7 @@ class WebhookExporterTest {
     connect(SHORT);
     exporter.export(new Start(Instant.EPOCH, "pod-7", 12, "shop", "17", "1", Map.of()));
     exporter.export(new Notice("not an alert"));
-    assertThat(isSenderAlive()).isFalse();
+    assertThat(hasThreads()).isFalse();
     exporter.export(alert("shop: slow"));
     awaitMessages(1);
 
@@ -199,7 +200,7 @@ class WebhookExporterTest {
   }
 
   @Test
-  void closingTriesOnceMoreWithoutBackingOff() throws InterruptedException {
+  void closingTriesOnceMoreWithoutBackingOff() throws Exception {
     statuses.add(500);
     connect(LONG);
     exporter.export(alert("a"));
@@ -218,7 +219,7 @@ class WebhookExporterTest {
         IntStream.range(0, 150).forEach(i -> exporter.export(alert("more")));
         assertThat(health.dropped()).isEqualTo(150 - WebhookExporter.MAX_WAITING);
         exporter.close();
-        await().until(() -> !isSenderAlive());
+        await().until(() -> !hasThreads());
         assertThat(health.dropped()).isEqualTo(151);
       }
     }
@@ -235,7 +236,6 @@ class WebhookExporterTest {
             .ignoreExceptionsInstanceOf(IOException.class)
             .until(
                 () -> {
-                  exporter.tick();
                   if (health.errors() == 0) {
                     held.getOutputStream().write('x');
                   }

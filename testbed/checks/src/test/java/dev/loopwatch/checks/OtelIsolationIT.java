@@ -56,6 +56,7 @@ class OtelIsolationIT {
       throws IOException {
     int port = Programs.freePort();
     try (OtlpReceiver receiver = new OtlpReceiver();
+        WebhookReceiver hook = new WebhookReceiver();
         Child app = Fork.main(App.class).flags("-XX:SoftRefLRUPolicyMSPerMB=0").start()) {
       app.awaitStdout("^ready$");
       Child attach =
@@ -63,6 +64,8 @@ class OtelIsolationIT {
                   "attach",
                   app.pid(),
                   "prometheus=" + port,
+                  hook.option(),
+                  "warmup=0s,alert.callback.p99=0ms",
                   "otel.exporter.otlp.endpoint=" + receiver.endpoint(protocol),
                   "otel.exporter.otlp.protocol=" + protocol,
                   "otel.exporter.otlp.metrics.temporality.preference=delta",
@@ -82,11 +85,13 @@ class OtelIsolationIT {
           .until(
               () -> Http.get(port, "/metrics").contains("loopwatch_eventloop_delay_seconds_count"));
 
+      Patience.await().until(() -> !hook.posts().isEmpty());
+
       app.send("look");
       List<String> threads =
           List.of(app.awaitStdout("^threads: (.*)\\R").group(1).split("\\|", -1));
       assertThat(threads)
-          .contains("daemon loopwatch-otel-timeouts", "daemon loopwatch-prometheus-accept")
+          .contains("daemon loopwatch-http-timeouts", "daemon loopwatch-prometheus-accept")
           .allMatch(thread -> thread.matches("daemon (loopwatch-.*|Attach Listener)"));
       assertThat(app.awaitStdout("^new properties: (.*)\\R").group(1))
           .doesNotContain("http", "otel");
@@ -150,11 +155,12 @@ class OtelIsolationIT {
     int theirs = Programs.freePort();
     int ours = Programs.freePort();
     try (OtlpReceiver receiver = new OtlpReceiver();
+        WebhookReceiver hook = new WebhookReceiver();
         RunningServer server =
             Server.NETTY_41.start(
                 fork ->
                     fork.flags("-javaagent:" + otelAgent)
-                        .agent("prometheus=" + ours)
+                        .agent("warmup=0s", "prometheus=" + ours, hook.option())
                         .env(
                             "OTEL_JAVA_ENABLED_RESOURCE_PROVIDERS",
                             "io.opentelemetry.sdk.autoconfigure.EnvironmentResourceProvider")
@@ -169,13 +175,18 @@ class OtelIsolationIT {
           .until(
               () ->
                   !receiver.events("loopwatch.stall").isEmpty() && receiver.exports().size() >= 2);
+      Patience.await().until(() -> !hook.posts().isEmpty());
+      // By now a traced post would show in the other agent's metrics.
+      int exports = receiver.exports().size();
+      Patience.await().until(() -> receiver.exports().size() > exports + 1);
       assertThat(Http.get(ours, "/metrics"))
           .contains("loopwatch_stalls_total")
           .doesNotContain("jvm_memory");
       assertThat(Http.get(theirs, "/metrics"))
           .contains("jvm_memory", "http_server_request")
           .doesNotContain("loopwatch_", "http_client");
-      assertThat(server.process().stderr()).doesNotContain("[loopwatch] otel:", "/v1/metrics");
+      assertThat(server.process().stderr())
+          .doesNotContain("[loopwatch] otel:", "/v1/metrics", WebhookReceiver.SECRET);
     }
   }
 

@@ -1,4 +1,4 @@
-package dev.loopwatch.export;
+package dev.loopwatch.export.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -29,9 +29,10 @@ final class Json implements Service {
 
   Json(boolean fixed) throws IOException {
     this.fixed = fixed;
+    // Not more: a collection copies the body, and that pause would stall the fixed service too.
     int orders =
         Sizing.proportional(
-            Duration.ofMillis(250), size -> atOnce(new ByteArrayInputStream(upload(size))));
+            Duration.ofMillis(160), size -> atOnce(new ByteArrayInputStream(upload(size))));
     upload = upload(Math.min(orders, Router.MAX_BODY_BYTES / 2 / ORDER.length()));
   }
 

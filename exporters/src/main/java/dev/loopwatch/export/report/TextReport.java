@@ -94,12 +94,13 @@ final class TextReport {
     rows.add(List.of("delay p50", "p99", "max", "busy", "stalls", "loop"));
     for (LoopRow loop : loops) {
       Summary delay = loop.delay();
+      boolean measured = loop.watchedMs() > 0;
       rows.add(
           List.of(
               percentile(delay, 50),
               percentile(delay, 99),
-              Text.millis(delay.maxMs()),
-              Words.percent(loop.utilization()),
+              measured ? Text.millis(delay.maxMs()) : "-",
+              measured ? Words.percent(loop.utilization()) : "-",
               Long.toString(loop.stalls()),
               name(loop.subject()) + " (" + loop.framework() + ")"));
     }

@@ -135,7 +135,7 @@ function drawLane(plot, [title, marks], row) {
   ctx.scale(uPlot.pxRatio, uPlot.pxRatio);
   Object.assign(ctx, { font: FONT, textAlign: "right", textBaseline: "middle", fillStyle: colour("--quiet") });
   ctx.fillText(title, left - 6, top + 8);
-  Object.assign(ctx, { font: "bold " + FONT.replace("12", "11"), textAlign: "center" });
+  Object.assign(ctx, { font: "bold " + FONT.replace("12", "11"), textAlign: "center", strokeStyle: colour("--card"), lineWidth: 2 });
   const least = marks.length > 60 ? 3 : 14;
   // The longest come first, and must end up on top.
   for (const mark of [...marks].reverse()) {
@@ -147,6 +147,8 @@ function drawLane(plot, [title, marks], row) {
     ctx.fillStyle = colour(mark.colour) + (mark.pale ? "33" : "");
     ctx.beginPath();
     ctx.roundRect(middle - shown / 2, top, shown, 16, 3);
+    // An edge in the card's colour keeps wide marks apart where they overlap.
+    if (shown >= 14) ctx.stroke();
     ctx.fill();
     ctx.fillStyle = colour(mark.pale ? mark.colour : "--card");
     if (ctx.measureText(mark.label).width < shown - 2) ctx.fillText(mark.label, middle, top + 9);

@@ -170,10 +170,10 @@ function showLoops() {
     ["Framework", "short minor", (loop) => loop.framework],
     ["Delay p50", "number minor", (loop) => percentile(loop.delay, "p50Ms")],
     ["Delay p99", "number", (loop) => percentile(loop.delay, "p99Ms")],
-    ["Max", "number", (loop) => millis(loop.delay.maxMs)],
+    ["Max", "number", (loop) => (loop.watchedMs > 0 ? millis(loop.delay.maxMs) : "-")],
     ["Stalls", "number", (loop) => loop.stalls],
     ["Tick depth", "number minor", (loop) => loop.tickDepth],
-    ["Utilization", "number", (loop) => percent(loop.utilization)],
+    ["Utilization", "number", (loop) => (loop.watchedMs > 0 ? percent(loop.utilization) : "-")],
   ], report.loops, "No event loop was seen.");
 }
 

@@ -77,6 +77,12 @@ class ReportTest {
   }
 
   @Test
+  void aLoopThatIsKnownOnlyFromItsStallHasNoFiguresRatherThanZeros() throws Exception {
+    assertThat(report(start(1), stall("1", "main", 0, 400, CART)).toText())
+        .containsPattern("(- +){4}1 +main");
+  }
+
+  @Test
   void histogramsMergeAsIfAllSamplesHadGoneIntoOne() throws Exception {
     Random random = new Random(7);
     Histogram all = new Histogram(Summary.DIGITS);

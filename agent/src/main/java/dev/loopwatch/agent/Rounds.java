@@ -27,8 +27,9 @@ final class Rounds {
 
   /** Called on the watchdog's thread. */
   void close(Round round) {
-    List<PoolInterval> poolIntervals = pools().close(round.start(), round.durationMs());
+    // Loops first: the pools' first use loads classes, which a short JVM's exit may not wait for.
     round.loops().forEach(outputs::publish);
+    List<PoolInterval> poolIntervals = pools().close(round.start(), round.durationMs());
     poolIntervals.forEach(outputs::publish);
     alerts
         .judge(round.end(), round.warmingUp(), round.loops(), poolIntervals, round.stalls())

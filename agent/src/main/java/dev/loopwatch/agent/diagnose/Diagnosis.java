@@ -101,7 +101,7 @@ public final class Diagnosis {
     boolean supported =
         cpu == Evidence.Times.UNKNOWN
             ? runnable.stream().noneMatch(one -> one.frames().isEmpty())
-            : (cpu + shares.starved()) * 4 >= shares.running() * share(runnable, readings);
+            : (cpu + shares.starved()) * 3 >= shares.running() * share(runnable, readings);
     if (supported) {
       return readings;
     }

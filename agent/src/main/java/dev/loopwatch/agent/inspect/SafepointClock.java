@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
 /**
- * HotSpot's own count of the time for which it has stopped all threads. On a busy machine most of a
+ * HotSpot's own count of the time for which it has stopped all threads. On a busy machine much of a
  * capture is spent waiting for the JVM's thread to get a core, which stops nobody else.
  */
 public final class SafepointClock {
@@ -31,8 +31,9 @@ public final class SafepointClock {
           Map.of());
       Method factory = helper.getMethod("getHotspotRuntimeMBean");
       Object bean = factory.invoke(null);
-      Method millis = factory.getReturnType().getMethod("getTotalSafepointTime");
-      return () -> read(millis, bean);
+      Method stopping = factory.getReturnType().getMethod("getSafepointSyncTime");
+      Method stopped = factory.getReturnType().getMethod("getTotalSafepointTime");
+      return () -> read(stopping, bean) + read(stopped, bean);
     } catch (ReflectiveOperationException | RuntimeException | LinkageError notHotSpot) {
       return ABSENT;
     }

@@ -27,6 +27,11 @@ final class Sampler {
   /** A stall with no stack has no culprit, so its first may be taken on credit. */
   private static final long CREDIT_NANOS = 40_000_000;
 
+  /** The credit grows with the agent's age, out of the other half of the 1%. */
+  private static final int CREDIT_SHARE = 250;
+
+  private static final long MAX_CREDIT_NANOS = 200_000_000;
+
   /** A capture that waited this long was held up by compiled code that can't be stopped. */
   private static final long HELD_UP_NANOS = 20_000_000;
 
@@ -71,7 +76,7 @@ final class Sampler {
     budgetAt = now;
     List<Episode> due = new ArrayList<>();
     for (Episode episode : episodes) {
-      if (episode.isCaptureDue(now) && budget > floorFor(episode)) {
+      if (episode.isCaptureDue(now) && budget > floorFor(episode, now)) {
         episode.captureAsked(now);
         due.add(episode);
       }
@@ -82,14 +87,15 @@ final class Sampler {
   }
 
   /** Returns how low the budget may be for a capture of this episode. */
-  private static long floorFor(Episode episode) {
+  private static long floorFor(Episode episode, long now) {
     if (!episode.isStall()) {
       return RESERVE_NANOS;
     }
+    long credit = Math.min(MAX_CREDIT_NANOS, CREDIT_NANOS + now / CREDIT_SHARE);
     if (!episode.hasCaptures()) {
-      return -CREDIT_NANOS;
+      return -credit;
     }
-    return episode.isCaptureUrgent() ? -CREDIT_NANOS / 2 : 0;
+    return episode.isCaptureUrgent() ? -credit / 2 : 0;
   }
 
   private void executeAlone(Runnable job) {

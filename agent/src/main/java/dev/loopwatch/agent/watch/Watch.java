@@ -17,6 +17,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
@@ -25,8 +26,10 @@ import java.util.function.LongSupplier;
 public final class Watch {
   private static final long STOP_MILLIS = 300;
   private static final long ANSWER_MILLIS = 1000;
+  private static final long STUDENT_IDLE_SECONDS = 60;
+  private static final int MAX_UNSTUDIED_STACKS = 64;
 
-  /** What the watchdog needs of the rest of the agent. Only the two threads call it. */
+  /** What the watchdog needs of the rest of the agent. Only its threads call it. */
   public interface Host {
     void firstLoopSeen();
 
@@ -49,6 +52,12 @@ public final class Watch {
   private final Loops loops;
   private final Thread thread;
   private final ExecutorService samplerThread;
+
+  /**
+   * Does what is slow the first time, and would cost a stall its stacks on the sampler's thread.
+   */
+  private final ThreadPoolExecutor studentThread;
+
   private final Queue<BlockingQueue<List<Stall>>> questions = new ConcurrentLinkedQueue<>();
   private volatile boolean stopping;
   private boolean rehearsed;
@@ -71,6 +80,15 @@ public final class Watch {
             () -> LockSupport.unpark(watchdogThread));
     this.samplerThread =
         Executors.newFixedThreadPool(1, job -> Threads.daemon("sampler", health, job));
+    this.studentThread =
+        new ThreadPoolExecutor(
+            0,
+            1,
+            STUDENT_IDLE_SECONDS,
+            TimeUnit.SECONDS,
+            new ArrayBlockingQueue<>(MAX_UNSTUDIED_STACKS),
+            job -> Threads.daemon("student", health, job),
+            new ThreadPoolExecutor.DiscardPolicy());
   }
 
   public Loops loops() {
@@ -108,12 +126,14 @@ public final class Watch {
     }
   }
 
-  /** Has the watchdog write what is still open, and waits a moment for both threads to end. */
+  /** Has the watchdog write what is still open, and waits a moment for its threads to end. */
   public void stop() throws InterruptedException {
     stopping = true;
     LockSupport.unpark(thread);
     thread.join(STOP_MILLIS * 2);
     samplerThread.shutdownNow();
+    studentThread.shutdownNow();
+    studentThread.awaitTermination(STOP_MILLIS, TimeUnit.MILLISECONDS);
     samplerThread.awaitTermination(STOP_MILLIS, TimeUnit.MILLISECONDS);
   }
 
@@ -158,7 +178,8 @@ public final class Watch {
 
   private Watchdog newWatchdog(long start) {
     Machine machine = Machine.real();
-    Sampler sampler = new Sampler(host.camera()::take, host::study, samplerThread, clock, loops);
+    Sampler sampler =
+        new Sampler(host.camera()::take, this::studySoon, samplerThread, clock, loops);
     StallWriter writer = new StallWriter(settings, host.appCode(), machine, clock);
     Watchdog watchdog =
         new Watchdog(
@@ -175,10 +196,14 @@ public final class Watch {
     return watchdog;
   }
 
+  private void studySoon(List<StackTraceElement> frames) {
+    studentThread.execute(() -> host.study(frames));
+  }
+
   private void roundEnded(Round round) {
     if (!rehearsed && !stopping) {
       rehearsed = true;
-      samplerThread.execute(this::rehearse);
+      studentThread.execute(this::rehearse);
     }
     host.round(round);
   }

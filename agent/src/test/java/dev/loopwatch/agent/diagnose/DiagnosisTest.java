@@ -94,6 +94,12 @@ class DiagnosisTest {
     assertThat(verdict.culprit().location()).isEqualTo("Shop.java:42");
   }
 
+  @Test
+  void norIsOneThatWasCaughtComputingAndThenMostlyWaited() {
+    assertThat(verdict(times(20, 90, 0, 0, 0), sample(400, COMPUTING)).cause())
+        .isEqualTo(Cause.UNKNOWN);
+  }
+
   @ParameterizedTest
   @CsvSource({
     // CPU, run queue, throttled, collector, paused; -1 is unknown.

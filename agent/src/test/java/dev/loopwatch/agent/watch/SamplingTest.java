@@ -86,7 +86,7 @@ class SamplingTest {
 
   @Test
   void oneCaptureIsEnoughToTellARunawaySearch() {
-    rig.capturePause = 40 * MS;
+    rig.capturePause = 60 * MS;
     rig.begin(Phase.POLL);
     rig.loop.callbacks().regexBegin(WORDS, 26);
     rig.work(400, searching());

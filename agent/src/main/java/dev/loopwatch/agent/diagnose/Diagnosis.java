@@ -37,19 +37,33 @@ public final class Diagnosis {
       Cause cause = shares.gc() >= shares.paused() ? Cause.GC : Cause.PAUSED;
       return verdict(cause, null, Detail.NONE, null, null, stacks);
     }
-    if (shares.isStarved(evidence.thresholdNanos())) {
-      return verdict(Cause.CPU_STARVED, null, Detail.NONE, null, null, stacks);
-    }
-    if (backlog) {
-      return Backlog.verdict(evidence, readings, app, stacks);
-    }
+    Verdict ofCode =
+        backlog
+            ? Backlog.verdict(evidence, readings, app, stacks)
+            : largest.isEmpty()
+                ? withoutSamples(evidence, shares)
+                : ofSamples(largest, evidence.work(), app, stacks);
+    long threshold = evidence.thresholdNanos();
+    return shares.isStarved(threshold) && !(blocksOrRunsAway(ofCode) && shares.own() >= threshold)
+        ? verdict(Cause.CPU_STARVED, null, Detail.NONE, null, null, stacks)
+        : ofCode;
+  }
+
+  /** Such code is not innocent, however little of a core it gets. */
+  private static boolean blocksOrRunsAway(Verdict verdict) {
+    return switch (verdict.cause()) {
+      case SLEEP, WAIT, FILE_IO, SOCKET_IO, DNS ->
+          verdict.culprit() != null && !Boolean.TRUE.equals(verdict.detail().library());
+      case REGEX -> Boolean.TRUE.equals(verdict.detail().backtracking());
+      case STARVATION -> true;
+      default -> false;
+    };
+  }
+
+  private static Verdict withoutSamples(Evidence evidence, Shares shares) {
+    Cause cause = evidence.times().cpuNanos() * 2 > shares.own() ? Cause.CPU : Cause.UNKNOWN;
     Evidence.Work work = evidence.work();
-    if (largest.isEmpty()) {
-      boolean onCpu = evidence.times().cpuNanos() * 2 > shares.running() - shares.starved();
-      Cause cause = onCpu ? Cause.CPU : Cause.UNKNOWN;
-      return verdict(cause, null, Detail.NONE, work.phase(), work.callback(), stacks);
-    }
-    return ofSamples(largest, work, app, stacks);
+    return verdict(cause, null, Detail.NONE, work.phase(), work.callback(), List.of());
   }
 
   private static Verdict ofSamples(

@@ -24,7 +24,8 @@ public record Evidence(
    *
    * @param cpuNanos the loop's thread was on a core
    * @param runQueueNanos it was ready, and waited for a core
-   * @param throttledNanos the process's cgroup was held back by its CPU limit
+   * @param throttledNanos the process was held back: by its cgroup's CPU limit, or so that the
+   *     watchdog got no core either
    * @param gcNanos a collector stopped the process
    * @param pausedNanos something else stopped the process
    */

@@ -22,12 +22,9 @@ record Shares(long gc, long paused, long running, long starved) {
   private static long starved(Evidence.Times times, long running, List<Reading> readings) {
     long cpu = times.cpuNanos();
     long queued = Math.min(times.runQueueNanos(), running - Math.max(0, cpu));
-    if (cpu == Evidence.Times.UNKNOWN) {
-      return Math.max(0, queued);
-    }
     // A cgroup is throttled as a whole, which delays only a thread that wanted to run.
     long wanted = (long) (running * computingShare(readings));
-    long denied = Math.min(wanted - cpu, times.throttledNanos());
+    long denied = Math.min(wanted - Math.max(0, cpu), times.throttledNanos());
     // With no figure from the scheduler, code that advances but gets little CPU is being held back.
     boolean inferred =
         times.runQueueNanos() == Evidence.Times.UNKNOWN && !readings.isEmpty() && cpu * 50 > wanted;
@@ -46,6 +43,11 @@ record Shares(long gc, long paused, long running, long starved) {
         && !reading.sample().snapshot().isWaiting();
   }
 
+  /** Returns the time that the code would have taken on an idle machine. */
+  long own() {
+    return running - starved;
+  }
+
   long stopped() {
     return gc + paused;
   }
@@ -55,7 +57,6 @@ record Shares(long gc, long paused, long running, long starved) {
    * an idle machine too is let off only if the waiting clearly outweighs it.
    */
   boolean isStarved(long thresholdNanos) {
-    long own = running - starved;
-    return own < thresholdNanos ? starved > own : starved * 2 > own * 3;
+    return own() < thresholdNanos ? starved > own() : starved * 2 > own() * 3;
   }
 }

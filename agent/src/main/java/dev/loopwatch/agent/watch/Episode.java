@@ -64,10 +64,11 @@ final class Episode {
     return account;
   }
 
-  void extend(Span more, Iterable<Pause> pauses) {
+  void extend(Span more, Look look) {
     span = span.union(more);
     stall |= more.nanos() >= settings.threshold();
-    account.countPauses(span.end(), pauses);
+    account.countPauses(span.end(), look.recentPauses());
+    account.countHold(span, look);
   }
 
   /** Notes what can be seen without a stack, at an instant when the episode still lasts. */

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param samples how many samples of delay are due: one as a rule, more after the watchdog was late
  * @param sampleWeight for how many each counts, which bounds the work after a pause of hours
  * @param pause the pause since the previous look
+ * @param heldNanos for how long before this look the watchdog was kept from a core
  */
 record Look(
     long now,
@@ -17,6 +18,7 @@ record Look(
     long sampleWeight,
     long resolution,
     @Nullable Pause pause,
+    long heldNanos,
     Iterable<Pause> recentPauses) {
 
   long samplesAfter() {

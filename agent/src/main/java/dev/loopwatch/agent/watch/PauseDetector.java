@@ -14,16 +14,20 @@ import org.jspecify.annotations.Nullable;
 final class PauseDetector {
   private static final long NOTABLY_LATE_NANOS = 2_000_000;
   private static final long BASELINE_NANOS = 1_000_000_000;
+  private static final long STOPPED_AT_WORK_NANOS = 250_000_000;
   private static final int REMEMBERED = 32;
 
   private final Machine machine;
   private final long step;
   private final Deque<Pause> recent = new ArrayDeque<>();
   private long gcPauses;
+  private boolean hasLooked;
+  private long heldNanos;
 
   // These cost a file read each, so they are taken only when they may have moved much.
   private long runQueue;
   private long throttled;
+  private long cpu;
   private long baselineAt;
 
   PauseDetector(Machine machine, long step, long now) {
@@ -40,6 +44,10 @@ final class PauseDetector {
    * @param stillness how long, at most, every loop stood still between two instants
    */
   @Nullable Pause check(long previous, long due, long now, LongBinaryOperator stillness) {
+    // Before the first look the watchdog was being built, and no baseline covers that.
+    boolean lookedBefore = hasLooked;
+    hasLooked = true;
+    heldNanos = 0;
     boolean closely =
         now - previous - step >= NOTABLY_LATE_NANOS || now - baselineAt >= BASELINE_NANOS;
     if (!closely && !machine.hasCollected()) {
@@ -49,24 +57,41 @@ final class PauseDetector {
     gcPauses = machine.gcPauses();
     long gc = Math.min(Math.max(0, Machine.growth(gcBefore, gcPauses)), now - previous);
     long other = 0;
+    long from = due;
+    long kept = 0;
     if (closely) {
-      long stopped = now - due - takeBaseline(now);
+      long cpuBefore = cpu;
+      kept = takeBaseline(now);
+      long stopped = now - due - kept;
+      // The watchdog's own work can wait for a disk, so only a long gap in it proves a stop.
+      long inAll = now - previous - step - kept - Math.max(0, Machine.growth(cpuBefore, cpu));
+      if (lookedBefore && inAll - Math.max(0, stopped) >= STOPPED_AT_WORK_NANOS) {
+        from = previous + step;
+        stopped = inAll;
+      }
       if (stopped - gc >= step) {
-        other = Math.min(stopped, stillness.applyAsLong(due, now)) - gc;
+        other = Math.min(stopped, stillness.applyAsLong(from, now)) - gc;
       }
     }
     long nanos = gc + (other >= step ? other : 0);
+    long held = Math.min(kept, now - due - nanos);
+    heldNanos = held >= step ? held : 0;
     if (nanos == 0) {
       return null;
     }
     // It began while the watchdog slept, on average halfway.
-    long start = Math.min(Math.max(previous, due - step / 2), now - nanos);
+    long start = Math.min(Math.max(previous, from - step / 2), now - nanos);
     Pause pause = new Pause(start, start + nanos, gc);
     if (recent.size() == REMEMBERED) {
       recent.removeFirst();
     }
     recent.addLast(pause);
     return pause;
+  }
+
+  /** Returns for how long before the latest check the watchdog was kept from a core. */
+  long heldNanos() {
+    return heldNanos;
   }
 
   /** Returns the latest pauses, oldest first. */
@@ -80,6 +105,7 @@ final class PauseDetector {
     long throttledBefore = throttled;
     runQueue = machine.ownRunQueue();
     throttled = machine.throttled();
+    cpu = machine.cpu(Thread.currentThread());
     baselineAt = now;
     return Math.max(
         0,

@@ -4,7 +4,8 @@ import dev.loopwatch.agent.diagnose.Evidence.Times;
 
 /**
  * Where the time of one {@link Episode} went. The watchdog arrives after an episode began and
- * leaves after it ended, so the rates that it saw in between stand for the whole.
+ * leaves after it ended, so the rates that it saw in between stand for the whole. The exception is
+ * time that it missed for want of a core: a CPU limit holds back the loop and the watchdog alike.
  */
 final class TimeAccount {
   /** Rates over less than this are noise. */
@@ -26,6 +27,7 @@ final class TimeAccount {
   private long pausedNanos;
   private long announcedNanos;
   private long stoppedWhileObserved;
+  private long heldNanos;
 
   TimeAccount(LoopState loop, Machine machine, long thresholdNanos, long start, long now) {
     this.loop = loop;
@@ -70,18 +72,30 @@ final class TimeAccount {
     pausesCountedUntil = Math.max(pausesCountedUntil, until);
   }
 
+  /** Counts the watchdog's wait for a core, if that hid the beginning or the end of the span. */
+  void countHold(Span span, Look look) {
+    boolean first = look.now() == firstAt;
+    if (first || span.end() < look.now()) {
+      long from = Math.max(look.now() - look.heldNanos(), first ? span.start() : lastAt);
+      long hidden = Math.max(0, span.end() - from);
+      heldNanos = first ? hidden : heldNanos + hidden;
+    }
+  }
+
   long announcedPauseNanos() {
     return announcedNanos;
   }
 
   Times times(long durationNanos) {
     long running = Math.max(0, durationNanos - gcNanos - pausedNanos);
-    long cpu = scaled(Machine.growth(firstCpu, lastCpu), running, running);
+    long held = Math.min(heldNanos, running);
+    long cpu = scaled(Machine.growth(firstCpu, lastCpu), running - held, running - held);
     long offCpu = running - Math.max(0, cpu);
     long runQueue =
         scaled(Machine.growth(firstRunQueue, machine.runQueue(loop.tid())), running, offCpu);
     long throttled = scaled(Machine.growth(firstThrottled, machine.throttled()), running, offCpu);
-    return new Times(cpu, runQueue, throttled, gcNanos, pausedNanos);
+    return new Times(
+        cpu, runQueue, held > 0 ? Math.max(held, throttled) : throttled, gcNanos, pausedNanos);
   }
 
   private long scaled(long seen, long running, long limit) {

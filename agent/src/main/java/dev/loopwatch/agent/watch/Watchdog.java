@@ -126,6 +126,7 @@ final class Watchdog {
             weight,
             settings.resolution(),
             pause,
+            pauses.heldNanos(),
             pauses.recent());
     samplesSoFar = look.samplesAfter();
     episodes.clear();

@@ -160,7 +160,7 @@ final class WatchedLoop {
     }
     Episode lasting = episode != null ? episode : new Episode(loop, settings, machine, behind, now);
     episode = lasting;
-    lasting.extend(behind, look.recentPauses());
+    lasting.extend(behind, look);
     lasting.observe(now, look.recentPauses());
   }
 
@@ -181,7 +181,7 @@ final class WatchedLoop {
     if (episode == null) {
       episode = new Episode(loop, settings, machine, span, look.now());
     }
-    episode.extend(span, look.recentPauses());
+    episode.extend(span, look);
   }
 
   private void closeEpisode() {

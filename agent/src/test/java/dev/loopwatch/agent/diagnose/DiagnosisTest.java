@@ -140,6 +140,21 @@ class DiagnosisTest {
   }
 
   @Test
+  void aRunawayThatIsAStallByItselfIsNotExcusedByABusyMachine() {
+    Sample runaway = search(400, "(a+)+b", 26, 20);
+
+    assertThat(verdict(times(90, 310, 0, 0, 0), runaway).cause()).isEqualTo(Cause.REGEX);
+    assertThat(verdict(times(30, 370, 0, 0, 0), runaway).cause()).isEqualTo(Cause.CPU_STARVED);
+  }
+
+  @Test
+  void norIsBlockingThatWaitsForACoreAfterEachCall() {
+    Sample writing = sample(400, running("sun.nio.ch.FileChannelImpl.write", HANDLER));
+
+    assertThat(verdict(times(18, 260, 0, 0, 0), writing).cause()).isEqualTo(Cause.FILE_IO);
+  }
+
+  @Test
   void manyQuickMatchesAreNotCalledBacktracking() {
     Detail detail =
         verdict(onCpu(400), search(100, "\\d+", 9, 0), search(300, "\\w+", 60, 0)).detail();

@@ -9,6 +9,8 @@ import dev.loopwatch.export.Cause;
 import dev.loopwatch.export.Phase;
 import dev.loopwatch.export.Stall;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PauseTest {
   private final Rig rig = new Rig();
@@ -92,6 +94,37 @@ class PauseTest {
 
     assertThat(rig.stalls).isEmpty();
     assertThat(rig.delay().maxMs()).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 1", "28, 1", "1, 28"})
+  void aLimitThatHoldsBackTheWatchdogTooBlamesNobody(double before, double after) {
+    rig.idle(101);
+    rig.begin(Phase.POLL);
+    rig.work(before, computing("innocent"));
+    rig.starveWatchdog(90);
+    rig.computeUnwatched(1);
+    if (after > 1) {
+      rig.work(after, computing("innocent"));
+    }
+    rig.loop.callbacks().end();
+    rig.loop.pollBegin(null, true);
+    rig.freeze(1);
+    rig.idle(200);
+
+    assertThat(rig.stalls).extracting(Stall::cause).containsExactly(Cause.CPU_STARVED);
+  }
+
+  @Test
+  void aStopThatCatchesTheWatchdogAtWorkIsSeenIfItIsLong() {
+    rig.idle(100);
+    rig.freezeAtWork(100);
+    rig.idle(100);
+    rig.freezeAtWork(2000);
+    rig.idle(100);
+
+    assertThat(rig.stalls).extracting(Stall::cause).containsExactly(Cause.PAUSED);
+    assertThat(rig.stalls.get(0).durationMs()).isBetween(1980.0, 2020.0);
   }
 
   @Test

@@ -135,6 +135,12 @@ final class Rig implements Machine {
     now += millis * MS;
   }
 
+  /** The same, in the middle of a look: the next one is not late. */
+  void freezeAtWork(long millis) {
+    freeze(millis);
+    nextLook += millis * MS;
+  }
+
   void collect(long millis) {
     freeze(millis);
     gc += millis * MS;

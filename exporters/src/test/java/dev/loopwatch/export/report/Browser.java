@@ -1,7 +1,7 @@
 package dev.loopwatch.export.report;
 
 import java.io.File;
-import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -14,7 +14,7 @@ final class Browser {
   private Browser() {}
 
   /** Skips the test if there is none. Given both programs, Selenium downloads nothing. */
-  static ChromeDriver start(Path profile) {
+  static ChromeDriver start() {
     File driver = program("chromedriver");
     ChromeOptions options =
         new ChromeOptions()
@@ -30,11 +30,10 @@ final class Browser {
                 "--disable-sync",
                 "--disable-dev-shm-usage",
                 "--host-resolver-rules=MAP * ~NOTFOUND",
-                "--window-size=1280,1000",
-                "--user-data-dir=" + profile);
+                "--window-size=1280,1000");
     options.setCapability("goog:loggingPrefs", Map.of("browser", "ALL", "performance", "ALL"));
     return new ChromeDriver(
-        new ChromeDriverService.Builder().usingDriverExecutable(driver).build(), options);
+        new ChromeDriverService.Builder().usingDriverExecutable(driver).withTimeout(Duration.ofMinutes(2)).build(), options);
   }
 
   private static File program(String... names) {

@@ -39,8 +39,8 @@ class PageTest {
   private String address;
 
   @BeforeAll
-  static void startBrowser(@TempDir Path profile) {
-    browser = Browser.start(profile);
+  static void startBrowser() {
+    browser = Browser.start();
   }
 
   @AfterAll

@@ -33,7 +33,11 @@ final class Browser {
                 "--window-size=1280,1000");
     options.setCapability("goog:loggingPrefs", Map.of("browser", "ALL", "performance", "ALL"));
     return new ChromeDriver(
-        new ChromeDriverService.Builder().usingDriverExecutable(driver).withTimeout(Duration.ofMinutes(2)).build(), options);
+        new ChromeDriverService.Builder()
+            .usingDriverExecutable(driver)
+            .withTimeout(Duration.ofMinutes(2))
+            .build(),
+        options);
   }
 
   private static File program(String... names) {

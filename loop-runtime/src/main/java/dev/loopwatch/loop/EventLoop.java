@@ -42,7 +42,7 @@ public final class EventLoop implements Executor {
   final Timers timers;
   final Activity activity;
   final SocketMemory socketMemory;
-  final Set<Lifetime> handles = new LinkedHashSet<>();
+  final Set<Handle> handles = new LinkedHashSet<>();
 
   private final WorkerPool pool;
   private final AtomicBoolean started;
@@ -164,7 +164,7 @@ public final class EventLoop implements Executor {
     activity.end();
     try {
       poller.close(); // First, so that waiting for threads below is not taken for a blocked loop.
-      List.copyOf(handles).forEach(Lifetime::close);
+      List.copyOf(handles).forEach(Handle::close);
       pool.close();
     } finally {
       thread = null;
@@ -208,7 +208,7 @@ public final class EventLoop implements Executor {
   /** Keeps the loop alive until the returned handle is closed. */
   public Handle keepAlive() {
     checkThread();
-    return new Lifetime(this);
+    return new Handle(this);
   }
 
   /**

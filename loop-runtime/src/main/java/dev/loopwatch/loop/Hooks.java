@@ -20,7 +20,7 @@ final class Hooks {
   Handle add(Runnable callback) {
     Hook hook = new Hook(callback, new AtomicBoolean(true));
     hooks.add(hook);
-    return Lifetime.of(
+    return Handle.of(
         loop,
         () -> {
           hook.active.set(false);

@@ -185,7 +185,7 @@ public sealed class Promise<T extends @Nullable Object> permits Job {
     loop.checkThread();
     CompletableFuture<T> future = new CompletableFuture<>();
     Handle waiting =
-        Lifetime.of(
+        Handle.of(
             loop,
             () -> {
               if (!settled) {

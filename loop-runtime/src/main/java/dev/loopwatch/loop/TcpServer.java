@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Closing it frees the port and leaves its connections open.
  */
-public final class TcpServer extends Lifetime implements Handle {
+public final class TcpServer extends Handle {
   private static final int BACKLOG = 4096;
   private static final int ACCEPTS_PER_POLL = 64;
   private static final Duration RETRY_DELAY = Duration.ofMillis(100);

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * <p><b>Errors</b> close the socket. They reach {@link #onError} in the pending phase, and {@link
  * #onClose} follows.
  */
-public final class TcpSocket extends Lifetime implements Handle {
+public final class TcpSocket extends Handle {
   private static final int FULL_BYTES = 64 * 1024;
 
   private final boolean accepted;

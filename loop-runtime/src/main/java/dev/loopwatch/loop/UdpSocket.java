@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A UDP socket. Nothing is buffered in the process: the kernel drops what the loop is too slow to
  * take, and {@link #send} says when the kernel had no room.
  */
-public final class UdpSocket extends Lifetime implements Handle {
+public final class UdpSocket extends Handle {
   private static final int DATAGRAMS_PER_POLL = 32;
 
   private final DatagramChannel channel;

@@ -22,20 +22,20 @@ import org.jspecify.annotations.Nullable;
  * @param <I> the type of the messages to the worker
  * @param <O> the type of the messages from the worker
  */
-public final class Worker<I, O> extends Lifetime implements Handle {
+public final class Worker<I, O> extends Handle {
   private final EventLoop child;
   private final MessagePort<O, I> port;
   private final Promise<@Nullable Void> exited;
 
   /** Outlasts a close, so that the parent sees the exit. */
-  private final Lifetime running;
+  private final Handle running;
 
   private Worker(EventLoop parent, EventLoop child) {
     super(parent);
     this.child = child;
     exited = new Promise<>(parent);
     port = new MessagePort<>(parent, false);
-    running = new Lifetime(parent);
+    running = new Handle(parent);
   }
 
   /** Starts a thread called {@code name}, whose loop begins with {@code main}. */

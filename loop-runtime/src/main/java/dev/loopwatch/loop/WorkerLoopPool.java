@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class WorkerLoopPool {
   private final EventLoop loop;
   private final JobQueue queue;
-  private final Lifetime lifetime;
+  private final Handle handle;
   private final List<EventLoop> workers = new ArrayList<>();
 
   /** Guarded by the queue, so that a worker finds that empty and lists itself in one step. */
@@ -28,8 +28,8 @@ public final class WorkerLoopPool {
   private WorkerLoopPool(EventLoop loop, int size) {
     this.loop = loop;
     queue = new JobQueue(loop.settings.name() + "-workers", size);
-    lifetime = Lifetime.of(loop, this::release);
-    lifetime.unref();
+    handle = Handle.of(loop, this::release);
+    handle.unref();
   }
 
   /** Starts {@code size} worker loops, from 1 to 1024. */
@@ -49,7 +49,7 @@ public final class WorkerLoopPool {
    * @throws RejectedExecutionException if the pool is closed
    */
   public <T extends @Nullable Object> Job<T> submit(Callable<? extends T> work) {
-    if (!lifetime.isOpen()) {
+    if (!handle.isOpen()) {
       throw new RejectedExecutionException("The pool of worker loops is closed");
     }
     Job<T> job = new Job<>(loop, queue, "worker", work);
@@ -77,7 +77,7 @@ public final class WorkerLoopPool {
 
   /** Rejects the waiting jobs, and stops each worker when its running job is done. */
   public void close() {
-    lifetime.close();
+    handle.close();
   }
 
   private void release() {

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loopwatch.benchmarks.runtime.Workloads.Workload;
 import dev.loopwatch.loop.EventLoop;
+import dev.loopwatch.loop.TcpServer;
+import dev.loopwatch.loop.TcpSocket;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -55,7 +57,13 @@ public final class BesideNode {
 
   private static Rates measure(Workload workload) {
     double[] rates = new double[1 + RUNS];
-    EventLoop.create().run(loop -> runFrom(0, loop, workload, rates));
+    EventLoop.create()
+        .run(
+            loop -> {
+              // With no socket the loop would skip the poll that Node pays for in every iteration.
+              TcpServer.listen(loop, 0, TcpSocket::close).unref();
+              runFrom(0, loop, workload, rates);
+            });
     return Rates.of(Arrays.copyOfRange(rates, 1, rates.length));
   }
 

@@ -43,9 +43,10 @@ class CommandIT {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void servingAnswersTheSameWithAndWithoutTheFixAndSurvivesBadInput(boolean fixed)
-      throws Exception {
-    try (Child server = demo("json", "--serve", "--fixed=" + fixed).start()) {
+  void servingAnswersTheSameWithAndWithoutTheFixAndSurvivesBadInput(
+      boolean fixed, @TempDir Path temporary) throws Exception {
+    Fork json = demo("json", "--serve", "--fixed=" + fixed).flags("-Djava.io.tmpdir=" + temporary);
+    try (Child server = json.start()) {
       String url = server.awaitStdout("Listening on (\\S+),").group(1);
       server.awaitStdout("curl --data-binary .*/import");
       assertThat(ask(url + "/import", "[{\"cents\":5},{\"cents\":7}]"))

@@ -228,7 +228,7 @@ class WebhookExporterTest {
   @Test
   void anAnswerThatTricklesIsCutOff() throws IOException {
     try (ServerSocket slow = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      connect(slow.getLocalPort(), Duration.ofMillis(500), LONG);
+      connect(slow.getLocalPort(), Duration.ofSeconds(2), SHORT);
       exporter.export(alert("a"));
       try (Socket held = slow.accept()) {
         held.getOutputStream().write("HTTP/1.1 500 Error\r\nX-Slow: ".getBytes(UTF_8));

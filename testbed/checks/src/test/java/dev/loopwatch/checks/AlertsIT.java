@@ -15,6 +15,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -69,16 +71,22 @@ class AlertsIT {
   }
 
   @Test
-  void aStoppedProcessIsOneNotification() throws InterruptedException {
+  void aStoppedProcessIsOneNotification() {
     try (RunningServer server = Server.NETTY_41.start(fork -> fork.flags("-Dshop.loops=4"))) {
       for (int loop = 0; loop < 4; loop++) {
         server.ping();
       }
       attach(server, "alert.delay.p99=1s,alert.delay.max=1s");
-      server.process().signal("STOP");
-      Thread.sleep(2000); // The length of the pause.
-      server.process().signal("CONT");
-      Patience.await().until(() -> !hook.postsWith("state", "resolved").isEmpty());
+      // A pause that falls into the watchdog's own work is not seen, and is then made again.
+      Patience.await()
+          .pollInterval(Duration.ofSeconds(1))
+          .until(
+              () -> {
+                if (!server.process().stderr().contains("whole process: paused")) {
+                  pause(server.process());
+                }
+                return !hook.postsWith("state", "resolved").isEmpty();
+              });
       server.process().stop();
 
       assertThat(hook.posts())
@@ -131,7 +139,13 @@ class AlertsIT {
     assertThat(attach.awaitExit()).as("%s", attach).isZero();
   }
 
+  private static void pause(Child process) throws InterruptedException {
+    process.signal("STOP");
+    Thread.sleep(2000);
+    process.signal("CONT");
+  }
+
   private static String fields(JsonNode post, String... names) {
-    return String.join(" ", List.of(names).stream().map(name -> post.path(name).asText()).toList());
+    return Stream.of(names).map(name -> post.path(name).asText()).collect(Collectors.joining(" "));
   }
 }

@@ -26,7 +26,9 @@ final class Monitoring implements AutoCloseable {
   private final Child prometheus;
   private final Child alertmanager;
 
-  Monitoring(Path directory, int firstTarget, int secondTarget) throws IOException {
+  /** A scrape that outlasts its interval fails, and with it the wait of a rule starts over. */
+  Monitoring(Path directory, String scrapeInterval, int firstTarget, int secondTarget)
+      throws IOException {
     Path prometheusProgram = Programs.require("prometheus");
     Path alertmanagerProgram =
         Programs.find("alertmanager").orElseGet(() -> Programs.require("prometheus-alertmanager"));
@@ -41,12 +43,12 @@ final class Monitoring implements AutoCloseable {
         Files.writeString(
             directory.resolve("prometheus.yml"),
             """
-        global: {scrape_interval: 1s, evaluation_interval: 1s}
+        global: {scrape_interval: %s, evaluation_interval: 1s}
         rule_files: ['%s']
         alerting: {alertmanagers: [{static_configs: [{targets: ['127.0.0.1:%d']}]}]}
         scrape_configs: [{job_name: shops, static_configs: [{targets: ['127.0.0.1:%d', '127.0.0.1:%d']}]}]
         """
-                .formatted(RULES, alertmanagerPort, firstTarget, secondTarget));
+                .formatted(scrapeInterval, RULES, alertmanagerPort, firstTarget, secondTarget));
     alertmanager =
         Fork.program(
                 alertmanagerProgram,

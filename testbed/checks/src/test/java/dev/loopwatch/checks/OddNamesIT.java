@@ -70,7 +70,7 @@ class OddNamesIT {
   static final class App {
     public static void main(String[] arguments) {
       Pattern pattern = Pattern.compile(PATTERN);
-      String input = "a".repeat(24) + "!";
+      String input = "a".repeat(25) + "!";
       EventLoop.builder()
           .name(NAME)
           .build()

@@ -39,14 +39,15 @@ class PrometheusIT {
     Path promtool = Programs.require("promtool");
     Recording illRecording = new Recording(directory.resolve("ill.jsonl"));
     Recording wellRecording = new Recording(directory.resolve("well.jsonl"));
-    try (Monitoring monitoring = new Monitoring(directory, illPort, wellPort);
+    try (Monitoring monitoring = new Monitoring(directory, "1s", illPort, wellPort);
         RunningServer ill = shop(illPort, illRecording.option());
         RunningServer well = shop(wellPort, wellRecording.option())) {
       ill.run("sleep:5500");
       monitoring.awaitReady();
 
-      Patience.await().until(() -> !monitoring.alerts("LoopwatchLoopBlocked").isEmpty());
-      assertFiredOnlyOnTheIllInstance(monitoring.alerts("LoopwatchLoopBlocked"));
+      assertFiredOnlyOnTheIllInstance(
+          Patience.await()
+              .until(() -> monitoring.alerts("LoopwatchLoopBlocked"), alerts -> !alerts.isEmpty()));
 
       for (String query : dashboardQueries()) {
         Patience.await()
@@ -66,12 +67,12 @@ class PrometheusIT {
         assertThat(check.awaitExit()).as("%s", check).isZero();
       }
 
-      Patience.await()
-          .until(() -> monitoring.query("loopwatch_eventloop_delay_seconds_count").size() == 2);
+      String p99OfBoth =
+          "histogram_quantile(0.99, sum by (le) (loopwatch_eventloop_delay_seconds_bucket))"
+              + " and count(loopwatch_eventloop_delay_seconds_count) == 2";
       double scraped =
-          monitoring
-              .query(
-                  "histogram_quantile(0.99, sum by (le) (loopwatch_eventloop_delay_seconds_bucket))")
+          Patience.await()
+              .until(() -> monitoring.query(p99OfBoth), values -> !values.isEmpty())
               .get(0);
       List<Double> bounds = bucketBounds();
       ill.process().stop();
@@ -87,20 +88,22 @@ class PrometheusIT {
   @Test
   @Tag("wide")
   void aDelayThatStaysHighReachesAlertmanager() throws Exception {
-    try (Monitoring monitoring = new Monitoring(directory, illPort, wellPort);
+    try (Monitoring monitoring = new Monitoring(directory, "5s", illPort, wellPort);
         RunningServer ill = shop(illPort, "console=off");
         RunningServer well = shop(wellPort, "console=off")) {
       monitoring.awaitReady();
-      Patience.await()
-          .atMost(Patience.LIMIT.plusSeconds(90))
-          .pollInterval(Duration.ofSeconds(1))
-          .until(
-              () -> {
-                ill.run("sleep:200");
-                well.ping();
-                return !monitoring.alerts("LoopwatchDelayHigh").isEmpty();
-              });
-      assertFiredOnlyOnTheIllInstance(monitoring.alerts("LoopwatchDelayHigh"));
+      List<JsonNode> fired =
+          Patience.await()
+              .atMost(Patience.LIMIT.plusSeconds(90))
+              .pollInterval(Duration.ofSeconds(1))
+              .until(
+                  () -> {
+                    ill.run("sleep:200");
+                    well.ping();
+                    return monitoring.alerts("LoopwatchDelayHigh");
+                  },
+                  alerts -> !alerts.isEmpty());
+      assertFiredOnlyOnTheIllInstance(fired);
     }
   }
 

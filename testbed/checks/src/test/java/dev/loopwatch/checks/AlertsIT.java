@@ -77,7 +77,7 @@ class AlertsIT {
         server.ping();
       }
       attach(server, "alert.delay.p99=1s,alert.delay.max=1s");
-      // A pause that falls into the watchdog's own work is not seen, and is then made again.
+      // A pause before the watchdog's first look is not seen, and is then made again.
       Patience.await()
           .pollInterval(Duration.ofSeconds(1))
           .until(

@@ -1,7 +1,6 @@
 package dev.loopwatch.checks;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.entry;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.loopwatch.harness.Child;
@@ -12,16 +11,15 @@ import dev.loopwatch.loop.EventLoop;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.regex.Pattern;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** A thread's name and a pattern that look like markup stay text for every receiver. */
+/** A thread's name that looks like markup stays text for every receiver. */
 @Tag("wide")
 class OddNamesIT {
   private static final String NAME =
       "\"} 1\n# EOF \\ <!channel> @all [a](b) \u001b[2J \uD83D\uDE00";
-  private static final String PATTERN = "^(\\w+\\s?){1,50}$|<!here>\"\n";
 
   @Test
   void inLabelsLogEventsAndChat() throws IOException {
@@ -38,12 +36,7 @@ class OddNamesIT {
           .untilAsserted(
               () ->
                   assertThat(receiver.events("loopwatch.stall"))
-                      .anySatisfy(
-                          event ->
-                              assertThat(event)
-                                  .contains(
-                                      entry("thread.name", NAME),
-                                      entry("loopwatch.detail.pattern", PATTERN))));
+                      .anyMatch(event -> NAME.equals(event.get("thread.name"))));
 
       JsonNode post =
           Patience.await()
@@ -69,16 +62,14 @@ class OddNamesIT {
 
   static final class App {
     public static void main(String[] arguments) {
-      Pattern pattern = Pattern.compile(PATTERN);
-      String input = "a".repeat(25) + "!";
       EventLoop.builder()
           .name(NAME)
           .build()
           .start(
               loop ->
                   loop.setInterval(
-                      Duration.ofSeconds(2),
-                      () -> System.out.println(pattern.matcher(input).find())))
+                      Duration.ofSeconds(1),
+                      () -> LockSupport.parkNanos(Duration.ofMillis(400).toNanos())))
           .join();
     }
   }

@@ -86,21 +86,21 @@ class PoolsIT {
     try (RunningServer server = watched(Server.VERTX_5, Jdk.CURRENT)) {
       hold(server, 1, "&ordered=true");
       queue(server, 3, "&ordered=true");
-      awaitPool(VERTX_POOL, pool -> count(pool, "queued") == 3 && count(pool, "busy") == 1);
+      Predicate<JsonNode> backedUp =
+          pool -> count(pool, "queued") == 3 && pool.get("oldestWaitMs").asDouble() > 1000;
+      assertThat(count(awaitPool(VERTX_POOL, backedUp), "busy")).isOne();
+
       server.get("/work?fault=none:0");
-      double oldest =
-          awaitPool(VERTX_POOL, pool -> pool.get("oldestWaitMs").asDouble() > 1000)
-              .get("oldestWaitMs")
-              .asDouble();
+      JsonNode overtaken =
+          awaitPool(VERTX_POOL, backedUp.and(pool -> pool.at("/wait/count").asInt() > 0));
+      double oldest = overtaken.get("oldestWaitMs").asDouble();
       releaseAndStop(server);
 
+      assertThat(overtaken.at("/wait/maxMs").asDouble())
+          .as("the unordered job must not be given the others' wait")
+          .isLessThan(oldest / 2);
       assertThat(total(VERTX_POOL, "/wait/count")).isEqualTo(5);
       assertThat(longest(VERTX_POOL, "/wait/maxMs")).isGreaterThan(oldest * 0.99);
-      // The unordered job overtook them, and must not be given their wait.
-      assertThat(intervals(VERTX_POOL))
-          .filteredOn(pool -> count(pool, "queued") == 3 && pool.at("/wait/count").asInt() > 0)
-          .allMatch(
-              pool -> pool.at("/wait/minMs").asDouble() < pool.get("oldestWaitMs").asDouble());
     }
   }
 

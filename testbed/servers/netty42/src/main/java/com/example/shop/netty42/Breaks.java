@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import com.example.faults.Faults;
 import io.netty.channel.EventLoop;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -14,7 +15,8 @@ import java.util.concurrent.Executors;
  * is suspended its thread, {@code shop-lasting}, sleeps. The argument names the transport.
  */
 public final class Breaks {
-  private static final int ROUNDS = 2;
+  /** The first begins with the loop, and outlasts the start of the agent's watchdog. */
+  private static final List<String> FAULTS = List.of("park:2500", "park");
 
   private Breaks() {}
 
@@ -24,8 +26,8 @@ public final class Breaks {
         Executors.newSingleThreadExecutor(work -> new Thread(work, "shop-lasting"));
     EventLoop loop =
         new MultiThreadIoEventLoopGroup(1, lasting, Transport.named(args[0]).handlers()).next();
-    for (int i = 0; i < ROUNDS; i++) {
-      loop.schedule(() -> Faults.run("park", loop), 10, MILLISECONDS).get();
+    for (String fault : FAULTS) {
+      loop.schedule(() -> Faults.run(fault, loop), 10, MILLISECONDS).get();
       if (!loop.trySuspend()) {
         throw new IllegalStateException("The loop can't be suspended.");
       }

@@ -64,7 +64,7 @@ final class NettyHooks {
     return List.of(
         poll(IO_URING + "IoUringIoHandler", "submitAndWaitWithTimeout"),
         // A busy loop never waits, so each look at its ring counts as a poll.
-        Hook.on(IO_URING + "IoUringIoHandler", "run").entry(Signal.ITERATION),
+        Hook.on(IO_URING + "CompletionQueue", "process").entry(Signal.ITERATION),
         io(IO_URING + "IoUringIoHandler$DefaultIoUringIoRegistration", "handle"));
   }
 

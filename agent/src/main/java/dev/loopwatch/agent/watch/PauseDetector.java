@@ -21,6 +21,7 @@ final class PauseDetector {
   private final long step;
   private final Deque<Pause> recent = new ArrayDeque<>();
   private long gcPauses;
+  private boolean gcDeferred;
   private boolean hasLooked;
   private long heldNanos;
 
@@ -53,9 +54,7 @@ final class PauseDetector {
     if (!closely && !machine.hasCollected()) {
       return null;
     }
-    long gcBefore = gcPauses;
-    gcPauses = machine.gcPauses();
-    long gc = Math.min(Math.max(0, Machine.growth(gcBefore, gcPauses)), now - previous);
+    long gc = collected(now - previous);
     long other = 0;
     long from = due;
     long kept = 0;
@@ -87,6 +86,19 @@ final class PauseDetector {
     }
     recent.addLast(pause);
     return pause;
+  }
+
+  /** Returns the collectors' pauses since the previous look, which was so long ago. */
+  private long collected(long elapsed) {
+    long total = machine.gcPauses();
+    long growth = Math.max(0, Machine.growth(gcPauses, total));
+    // A collection that came after this look read its clock belongs to the next look.
+    gcDeferred = !gcDeferred && growth > elapsed + NOTABLY_LATE_NANOS;
+    if (gcDeferred) {
+      return 0;
+    }
+    gcPauses = total;
+    return Math.min(growth, elapsed);
   }
 
   /** Returns for how long before the latest check the watchdog was kept from a core. */

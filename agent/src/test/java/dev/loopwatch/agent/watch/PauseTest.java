@@ -116,6 +116,16 @@ class PauseTest {
   }
 
   @Test
+  void aCollectionAtTheStartOfALookIsNotLost() {
+    rig.idle(105);
+    rig.collectAsALookBegins(300);
+    rig.idle(100);
+
+    assertThat(rig.stalls).extracting(Stall::cause).containsExactly(Cause.GC);
+    assertThat(rig.stalls.get(0).gcMs()).isEqualTo(300);
+  }
+
+  @Test
   void aStopThatCatchesTheWatchdogAtWorkIsSeenIfItIsLong() {
     rig.idle(100);
     rig.freezeAtWork(100);

@@ -146,6 +146,15 @@ final class Rig implements Machine {
     gc += millis * MS;
   }
 
+  /** A collection strikes when the watchdog has read its clock, and nothing else yet. */
+  void collectAsALookBegins(long millis) {
+    now = nextLook;
+    gc += millis * MS;
+    watchdog.look(now, now);
+    freezeAtWork(millis);
+    nextLook += step;
+  }
+
   /** The watchdog waits for a core. */
   void starveWatchdog(long millis) {
     freeze(millis);

@@ -7,6 +7,7 @@ import dev.loopwatch.harness.Server;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,6 +18,19 @@ final class Scenarios {
   private static final long MILLIS = Faults.DEFAULT_MILLIS;
   private static final long IDLE_MILLIS = 80;
   private static final Expected HEALTHY = new Expected(null, null, 0, Map.of());
+
+  private static final String ON_WORKER = "-on-worker";
+
+  /** Healthy work: too short for a stall, or off the loop. */
+  private static final List<String> CONTROLS =
+      List.of(
+          "sleep:20",
+          "json:5",
+          "regex-many:5",
+          "logging:5",
+          "busy",
+          "jdbc-on-worker",
+          "bcrypt-on-worker");
 
   private static final Set<Server> WITH_WORKERS =
       EnumSet.of(Server.BUNDLED, Server.VERTX_4, Server.VERTX_5, Server.UNDERTOW, Server.WEBFLUX);
@@ -32,6 +46,7 @@ final class Scenarios {
 
   private final Server kind;
   private final RunningServer server;
+  private final Set<String> prepared = new HashSet<>();
 
   Scenarios(Server kind, RunningServer server) {
     this.kind = kind;
@@ -42,14 +57,14 @@ final class Scenarios {
   static List<String> names() {
     List<String> names = new ArrayList<>(Faults.names());
     names.removeAll(List.of("release", "deadlock"));
-    names.addAll(
-        List.of("sleep:100", "sleep:2500", "in-task", "sigstop", "sleep:20", "busy", "on-worker"));
+    names.addAll(List.of("sleep:100", "sleep:2500", "in-task", "sigstop"));
+    names.addAll(CONTROLS);
     names.add("deadlock");
     return names;
   }
 
   boolean applies(String name) {
-    if (name.equals("on-worker")) {
+    if (name.endsWith(ON_WORKER)) {
       return WITH_WORKERS.contains(kind);
     }
     // A plain selector loop has no callbacks that could be counted.
@@ -58,10 +73,17 @@ final class Scenarios {
 
   /** Loads a fault's classes off the loop, since loading them on it would be the true cause. */
   void prepare(String name) {
-    if (Faults.names().contains(name) && !name.matches("stuck|deadlock|flood|resubmit.*")) {
-      server.process().send(name + ":20");
-      server.process().awaitStdout("^" + name + " \\d+$");
+    String fault = faultOf(name);
+    if (Faults.names().contains(fault)
+        && !fault.matches("stuck|deadlock|flood|resubmit.*")
+        && prepared.add(fault)) {
+      server.process().send(fault + ":20");
+      server.process().awaitStdout("^" + fault + " \\d+$");
     }
+  }
+
+  private static String faultOf(String name) {
+    return name.replaceFirst(":.*|" + ON_WORKER, "");
   }
 
   Trial play(String name) throws InterruptedException {
@@ -79,7 +101,7 @@ final class Scenarios {
   private long provoke(String name) throws InterruptedException {
     switch (name) {
       case "busy" -> keepBusy();
-      case "on-worker" -> server.work("sleep").join();
+      case "jdbc-on-worker", "bcrypt-on-worker" -> server.work(faultOf(name)).join();
       case "in-task" -> {
         server.get("/task?fault=sleep");
         Thread.sleep(MILLIS);
@@ -125,8 +147,10 @@ final class Scenarios {
   }
 
   private Expected expected(String name) {
+    if (CONTROLS.contains(name)) {
+      return HEALTHY;
+    }
     return switch (name) {
-      case "busy", "on-worker", "sleep:20" -> HEALTHY;
       case "sigstop" -> new Expected("paused", null, 0, Map.of());
       case "in-task" -> Expected.of("sleep");
       case "resubmit" -> POLLING_BETWEEN_TASKS.contains(kind) ? HEALTHY : starvation(name);

@@ -32,8 +32,18 @@ public final class Scorecard implements Callable<Integer> {
   @Option(names = "--faults", split = ",", description = "By default all: ${DEFAULT-VALUE}")
   private List<String> faults = Scenarios.names();
 
-  @Option(names = "--jdk", description = "CURRENT, or JDK_25 for the one that JDK25_HOME names.")
-  private Jdk jdk = Jdk.CURRENT;
+  @Option(
+      names = "--jdks",
+      split = ",",
+      description = "CURRENT, and JDK_25 for the one that JDK25_HOME names. Both by default.")
+  private List<Jdk> jdks = new ArrayList<>(List.of(Jdk.values()));
+
+  @Option(
+      names = "--one-in",
+      paramLabel = "N",
+      description =
+          "Play only every Nth fault on each server and JDK, starting one later each time.")
+  private int oneIn = 1;
 
   public static void main(String[] arguments) {
     System.exit(
@@ -48,19 +58,19 @@ public final class Scorecard implements Callable<Integer> {
       System.err.println("--faults takes any of " + Scenarios.names());
       return 2;
     }
+    if (oneIn < 1) {
+      System.err.println("--one-in takes a number from 1 up");
+      return 2;
+    }
     Path recordings = Files.createTempDirectory("scorecard");
     List<Trial.Result> all = new ArrayList<>();
+    int runs = 0;
     for (Server server : servers) {
-      try {
-        Path directory = Files.createDirectories(recordings.resolve(server.name()));
-        List<Trial.Result> results = run(server, jdk, faults, directory);
-        List<Trial.Result> wrong = results.stream().filter(one -> !one.missed().isEmpty()).toList();
-        System.out.printf(
-            "%s: %d of %d right%n", server, results.size() - wrong.size(), results.size());
-        wrong.forEach(result -> System.out.println("  " + result));
-        all.addAll(results);
-      } catch (TestAbortedException unavailable) {
-        System.out.println(server + ": not run: " + unavailable.getMessage());
+      for (Jdk jdk : jdks) {
+        int first = runs++ % oneIn;
+        List<String> dealt =
+            faults.stream().filter(name -> faults.indexOf(name) % oneIn == first).toList();
+        all.addAll(runAndPrint(server, jdk, dealt, recordings));
       }
     }
     boolean met = !all.isEmpty();
@@ -69,6 +79,24 @@ public final class Scorecard implements Callable<Integer> {
     }
     System.out.println("The recordings are in " + recordings);
     return met ? 0 : 1;
+  }
+
+  private static List<Trial.Result> runAndPrint(
+      Server server, Jdk jdk, List<String> names, Path recordings)
+      throws IOException, InterruptedException {
+    String title = server + " on JDK " + jdk.feature();
+    try {
+      Path directory = Files.createDirectories(recordings.resolve(server + "-" + jdk.feature()));
+      List<Trial.Result> results = run(server, jdk, names, directory);
+      List<Trial.Result> wrong = results.stream().filter(one -> !one.missed().isEmpty()).toList();
+      System.out.printf(
+          "%s: %d of %d right%n", title, results.size() - wrong.size(), results.size());
+      wrong.forEach(result -> System.out.println("  " + result));
+      return results;
+    } catch (TestAbortedException unavailable) {
+      System.out.println(title + ": not run: " + unavailable.getMessage());
+      return List.of();
+    }
   }
 
   private static boolean print(Check check, List<Trial.Result> results) {

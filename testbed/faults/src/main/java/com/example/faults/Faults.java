@@ -23,6 +23,7 @@ public final class Faults {
             Matching.FAULTS,
             Reading.FAULTS,
             Loading.FAULTS,
+            CalledBack.FAULTS,
             Queueing.FAULTS)) {
       family.forEach(fault -> BY_NAME.put(fault.name(), fault));
     }

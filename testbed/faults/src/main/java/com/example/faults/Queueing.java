@@ -1,6 +1,6 @@
 package com.example.faults;
 
-import java.util.Arrays;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.concurrent.Executor;
 
@@ -12,7 +12,8 @@ final class Queueing {
           retrying("resubmit", 100_000).warmed(),
           retrying("resubmit-slowly", 2_000_000));
 
-  private static final int[] ROW = new int[4096];
+  private static final BigInteger TOTAL = BigInteger.valueOf(7).pow(600);
+  private static final String[] SHOWN = {""};
 
   private Queueing() {}
 
@@ -33,7 +34,7 @@ final class Queueing {
 
   private static void work(Deadline end) {
     do {
-      ROW[0] = Arrays.hashCode(ROW); // blame: flood resubmit resubmit-slowly
+      SHOWN[0] = TOTAL.toString(); // blame: flood resubmit resubmit-slowly
     } while (end.ahead());
   }
 

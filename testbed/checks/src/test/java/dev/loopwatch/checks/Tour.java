@@ -82,6 +82,7 @@ final class Tour {
         .filteredOn(stall -> startOf(stall).isAfter(start) && startOf(stall).isBefore(end))
         .as("one stall for each fault, and no other")
         .containsExactlyElementsOf(provoked);
+    assertThat(provoked).as("no machine is too busy for every verdict").isNotEmpty();
     assertMeasured();
     if (!unjudged.isEmpty()) {
       throw Programs.skip("this machine is too busy for a verdict on " + unjudged);
@@ -147,7 +148,7 @@ final class Tour {
       Instant halfway = sent.plusMillis(FAULT_MS / 2);
       shop.get(route + "?fault=" + fault + ":" + FAULT_MS);
       JsonNode stall = recording.awaitStall(isOn(loop).and(seen -> endOf(seen).isAfter(halfway)));
-      if (!NOBODYS_FAULT.contains(stall.path("cause").asText())) {
+      if (isJudged(stall)) {
         assertThat(stall.path("framework").asText()).as("%s", stall).isEqualTo(server.framework());
         assertThat(stall.path("durationMs").asDouble())
             .as("%s", stall)
@@ -155,9 +156,11 @@ final class Tour {
         provoked.add(stall);
         return List.of(stall);
       }
-      assertThat(stall.path("cpuMs").asDouble())
-          .as("an excuse needs a loop that was kept from running: %s", stall)
-          .isLessThan(0.6 * stall.path("durationMs").asDouble());
+      if (NOBODYS_FAULT.contains(stall.path("cause").asText())) {
+        assertThat(stall.path("cpuMs").asDouble())
+            .as("an excuse needs a loop that was kept from running: %s", stall)
+            .isLessThan(0.6 * stall.path("durationMs").asDouble());
+      }
     }
     unjudged.add(fault);
     return List.of();
@@ -216,9 +219,12 @@ final class Tour {
 
   /** Returns the finished stalls, less those that a busy machine causes. */
   static List<JsonNode> blamed(Recording recording) {
-    return recording.stalls().stream()
-        .filter(stall -> !NOBODYS_FAULT.contains(stall.path("cause").asText()))
-        .toList();
+    return recording.stalls().stream().filter(Tour::isJudged).toList();
+  }
+
+  /** A busy machine may keep the loop from a core, or the thread that takes its stack. */
+  private static boolean isJudged(JsonNode stall) {
+    return !NOBODYS_FAULT.contains(stall.path("cause").asText()) && !stall.path("stacks").isEmpty();
   }
 
   /** On a slow machine, a stall's first record can be due before its first stack has come. */

@@ -27,6 +27,8 @@ final class Causes {
           java.lang.ClassLoader.loadClass java.lang.ClassLoader.defineClass
           java.lang.ClassLoader.loadLibrary java.lang.Class.forName
           java.lang.invoke.MethodHandleNatives.link jdk.internal.misc.Unsafe.ensureClassInitialized
+          java.lang.invoke.InvokerBytecodeGenerator java.lang.invoke.ClassSpecializer
+          java.lang.reflect.Proxy$ProxyBuilder sun.instrument.InstrumentationImpl.transform
           """);
 
   private static final List<String> SOCKET =

@@ -110,6 +110,12 @@ class CausesTest {
             RUNNABLE,
             "java.math.BigInteger.pow org.tables.Primes.<clinit>"),
         call(
+            "a class that the JVM makes for a method handle",
+            Cause.CLASS_LOADING,
+            RUNNABLE,
+            "java.lang.classfile.TypeKind.fromDescriptor",
+            "java.lang.invoke.InvokerBytecodeGenerator.generateCustomizedCode"),
+        call(
             "a class that is read from a jar",
             Cause.CLASS_LOADING,
             RUNNABLE,

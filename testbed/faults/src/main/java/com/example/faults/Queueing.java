@@ -32,23 +32,23 @@ final class Queueing {
     }
   }
 
-  private static void work(Deadline end) {
+  private static void work(long endNanos) {
     do {
       SHOWN[0] = TOTAL.toString(); // blame: flood resubmit resubmit-slowly
-    } while (end.ahead());
+    } while (endNanos - System.nanoTime() > 0);
   }
 
   private record Item(Deadline end) implements Runnable {
     @Override
     public void run() {
-      work(end);
+      work(end.nanoTime());
     }
   }
 
   private record Retry(long nanosEach, Deadline end, Executor loop) implements Runnable {
     @Override
     public void run() {
-      work(new Deadline(System.nanoTime() + nanosEach));
+      work(System.nanoTime() + nanosEach);
       if (end.ahead()) {
         loop.execute(this);
       }

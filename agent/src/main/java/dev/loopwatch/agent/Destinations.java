@@ -23,16 +23,18 @@ final class Destinations {
     this.outputs = outputs;
   }
 
-  /** The recording begins at once, so that it can show that no loop was ever seen. */
-  void startRecording() {
+  /** The recording needs no loop, so that it can show that none was ever seen. */
+  void startRecording(Runnable headStart) {
     Path pattern = options.record();
     if (pattern != null) {
       Path file = Path.of(pattern.toString().replace("%p", Long.toString(start.pid())));
       outputs.add(
           "recording",
-          () ->
-              new RecordingExporter(
-                  file, options.recordMax(), options.recordKeep(), outputs.health()));
+          () -> {
+            headStart.run();
+            return new RecordingExporter(
+                file, options.recordMax(), options.recordKeep(), outputs.health());
+          });
     }
   }
 

@@ -1,14 +1,14 @@
 package dev.loopwatch.agent;
 
+import dev.loopwatch.agent.inspect.EarlyFiles;
 import dev.loopwatch.agent.inspect.MainProgram;
 import dev.loopwatch.agent.options.Options;
 import dev.loopwatch.export.Start;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -52,7 +52,7 @@ final class Identity {
   /** The JDK's way to the host's name is a DNS query, which can hang. */
   private static String host() {
     try {
-      return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+      return EarlyFiles.read(new File("/proc/sys/kernel/hostname")).strip();
     } catch (IOException notLinux) {
       Map<String, String> environment = System.getenv();
       return environment.getOrDefault(

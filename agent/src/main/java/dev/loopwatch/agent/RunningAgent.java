@@ -5,6 +5,7 @@ import dev.loopwatch.agent.diagnose.AppCode;
 import dev.loopwatch.agent.diagnose.Snapshot;
 import dev.loopwatch.agent.hook.Hooks;
 import dev.loopwatch.agent.inspect.CodeSources;
+import dev.loopwatch.agent.inspect.EarlyFiles;
 import dev.loopwatch.agent.inspect.MainProgram;
 import dev.loopwatch.agent.inspect.SafepointClock;
 import dev.loopwatch.agent.inspect.StackCamera;
@@ -29,7 +30,9 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Owns one agent from start to stop. Each step of the start leaves a step that undoes it, and a
@@ -52,7 +55,12 @@ public final class RunningAgent {
     void run() throws InterruptedException;
   }
 
+  private static final long HEAD_START_NANOS = TimeUnit.SECONDS.toNanos(3);
+  private static final long HEAD_START_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+  private static final long STOP_NANOS = TimeUnit.MILLISECONDS.toNanos(1900);
+
   private final Options options;
+  private final long headStartEnd;
   private final MainProgram program = MainProgram.detect();
   private final Start identity;
   private final Outputs outputs;
@@ -84,6 +92,7 @@ public final class RunningAgent {
                     new AppCode(options.app(), program.mainClass()),
                     health));
     long origin = System.nanoTime();
+    headStartEnd = origin + (attached ? 0 : HEAD_START_NANOS);
     long warmupEnd =
         (attached ? options.warmup().minus(Identity.uptime()) : options.warmup()).toNanos();
     Settings settings =
@@ -179,6 +188,24 @@ public final class RunningAgent {
     return outputs.add(name, factory);
   }
 
+  /**
+   * Waits until the application has a loop or has had time to set its system properties. Whoever
+   * opens a file channel calls this first, for the reason that {@link EarlyFiles} gives.
+   */
+  public void giveHeadStart() {
+    while (System.nanoTime() - headStartEnd < 0
+        && !stopped.get()
+        && watch.loops().all().isEmpty()) {
+      Thread.interrupted();
+      LockSupport.parkNanos(HEAD_START_POLL_NANOS);
+    }
+  }
+
+  /** Returns the instant, on {@link System#nanoTime}, by which a stop that has begun must end. */
+  public long stopDeadline() {
+    return stopBegan + STOP_NANOS;
+  }
+
   /** Runs {@code action} when the agent has stopped, by a detach or with the JVM. */
   public void onStop(Runnable action) {
     undo.addLast(action::run);
@@ -214,7 +241,7 @@ public final class RunningAgent {
           hooks.reportFailures();
           outputs.close(stopBegan);
         });
-    destinations.startRecording();
+    destinations.startRecording(this::giveHeadStart);
     hooks.install();
     watch.start();
     undo.push(watch::stop);

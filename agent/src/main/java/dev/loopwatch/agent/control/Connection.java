@@ -10,10 +10,15 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** A command's line to the agent that runs in another JVM. */
 public final class Connection implements Closeable {
+  /** Longer than the head start that an agent gives the application. */
+  private static final Duration STARTING = Duration.ofSeconds(5);
+
   private final long pid;
   private final Path directory;
   private final FileChannel agentFile;
@@ -26,12 +31,35 @@ public final class Connection implements Closeable {
 
   /** Finds the JVM's agent, if it has one, without disturbing the JVM. */
   public static Optional<Connection> find(Address address) throws IOException {
-    for (Path parent : address.parents()) {
-      for (Path found : PrivateDirectories.find(parent, address.label() + "-", address.owner())) {
-        Optional<Connection> connection = openIfLive(address.pid(), found);
-        if (connection.isPresent()) {
-          return connection;
-        }
+    if (directories(address).stream().anyMatch(Connection::isStarting)) {
+      Waiting.until(STARTING, () -> directories(address).isEmpty() || hasLiveAgent(address));
+    }
+    return findLive(address);
+  }
+
+  private static List<Path> directories(Address address) {
+    return address.parents().stream()
+        .flatMap(
+            parent ->
+                PrivateDirectories.find(parent, address.label() + "-", address.owner()).stream())
+        .toList();
+  }
+
+  private static boolean isStarting(Path directory) {
+    return Files.notExists(directory.resolve(ControlDirectory.AGENT_FILE), NOFOLLOW_LINKS);
+  }
+
+  private static boolean hasLiveAgent(Address address) throws IOException {
+    try (Connection connection = findLive(address).orElse(null)) {
+      return connection != null;
+    }
+  }
+
+  private static Optional<Connection> findLive(Address address) throws IOException {
+    for (Path found : directories(address)) {
+      Optional<Connection> connection = openIfLive(address.pid(), found);
+      if (connection.isPresent()) {
+        return connection;
       }
     }
     return Optional.empty();

@@ -1,11 +1,11 @@
 package dev.loopwatch.agent.control;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.loopwatch.agent.inspect.EarlyFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -34,11 +34,13 @@ public final class ControlDirectory implements Closeable {
   private final UserPrincipal owner;
   private final FileChannel agentFile;
 
-  private ControlDirectory(Path parent, String label, String version) throws IOException {
+  private ControlDirectory(Path parent, String label, String version, Runnable headStart)
+      throws IOException {
     this.parent = parent;
     this.label = label;
     path = PrivateDirectories.create(parent, label);
     owner = Files.getOwner(path, NOFOLLOW_LINKS);
+    headStart.run();
     agentFile = FileChannel.open(path.resolve(AGENT_FILE), CREATE_NEW, WRITE);
     try {
       append(new Message().with("protocol", Message.PROTOCOL).with("version", version));
@@ -49,13 +51,18 @@ public final class ControlDirectory implements Closeable {
     }
   }
 
-  /** Opens this process's directory in the first of {@code parents} that can be written. */
-  static ControlDirectory open(List<String> parents, String version) throws IOException {
+  /**
+   * Opens this process's directory in the first of {@code parents} that can be written.
+   *
+   * @param headStart runs while the directory is still empty, which tells a command to wait
+   */
+  static ControlDirectory open(List<String> parents, String version, Runnable headStart)
+      throws IOException {
     String label = label(ProcessHandle.current().pid(), Path.of("/proc/self"));
     IOException failure = new IOException("none of " + parents + " can be written");
     for (String parent : parents) {
       try {
-        return new ControlDirectory(Path.of(parent), label, version);
+        return new ControlDirectory(Path.of(parent), label, version, headStart);
       } catch (IOException unwritable) {
         failure.addSuppressed(unwritable);
       }
@@ -80,7 +87,7 @@ public final class ControlDirectory implements Closeable {
    */
   public static String label(long pid, Path proc) {
     try {
-      String stat = Files.readString(proc.resolve("stat"), ISO_8859_1);
+      String stat = EarlyFiles.read(proc.resolve("stat").toFile());
       // Field 22 of proc_pid_stat(5). Field 2 is the name in brackets, which may hold anything.
       return pid + "-" + stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1)[22 - 3];
     } catch (IOException noProc) {

@@ -1,6 +1,7 @@
 package dev.loopwatch.agent.control;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.loopwatch.agent.RunningAgent;
@@ -28,7 +29,6 @@ public final class ControlServer {
 
   private static final long EAGER_NANOS = SECONDS.toNanos(1);
   private static final long RETRY_NANOS = SECONDS.toNanos(5);
-  private static final long STOP_MILLIS = 1000;
   private static final int MAX_VIEWERS = 8;
 
   private final RunningAgent agent;
@@ -54,7 +54,8 @@ public final class ControlServer {
     directory =
         ControlDirectory.open(
             ControlDirectory.parents(System.getProperty("java.io.tmpdir", "/tmp")),
-            RunningAgent.version());
+            RunningAgent.version(),
+            agent::giveHeadStart);
   }
 
   /** Answers commands until the agent stops. */
@@ -68,7 +69,7 @@ public final class ControlServer {
     if (!thread.equals(Thread.currentThread())) {
       LockSupport.unpark(thread);
       try {
-        thread.join(STOP_MILLIS);
+        NANOSECONDS.timedJoin(thread, agent.stopDeadline() - System.nanoTime());
       } catch (InterruptedException interrupted) {
         Thread.currentThread().interrupt();
       }

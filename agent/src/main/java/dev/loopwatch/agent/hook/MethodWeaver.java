@@ -11,13 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Adds one hook's calls to one method. It adds no branch and no local variable, so the method's
- * stack map frames stay as they are and no class has to be loaded to compute new ones.
+ * stack map frames stay as they are and no class has to be loaded to compute new ones. Nor does it
+ * allocate: on a full heap, that would throw into the application.
  */
 final class MethodWeaver extends MethodVisitor {
   private static final String BRIDGE = Type.getInternalName(Bridge.class);
   private static final Type OBJECT = Type.getType(Object.class);
 
-  /** Enough for a call whose subject is an array of numbers. */
+  /** Enough for a call with a subject, a kind and a tagged value. */
   private static final int EXTRA_STACK = 8;
 
   /** The method being woven, and the instance fields of its class by name. */
@@ -87,6 +88,13 @@ final class MethodWeaver extends MethodVisitor {
   }
 
   private void emitInFull(String method, Hook.Call call) {
+    if (call.subject() instanceof Operand.Pair pair) {
+      pushSubject(pair.first());
+      pushSubject(pair.second());
+      super.visitIntInsn(Opcodes.SIPUSH, call.kind());
+      callBridge("pair", "(Ljava/lang/Object;Ljava/lang/Object;I)V");
+      return;
+    }
     pushSubject(call.subject());
     super.visitIntInsn(Opcodes.SIPUSH, call.kind());
     pushValue(call.value());
@@ -100,22 +108,8 @@ final class MethodWeaver extends MethodVisitor {
   private void pushSubject(Operand operand) {
     if (operand instanceof Operand.None) {
       super.visitInsn(Opcodes.ACONST_NULL);
-    } else if (operand instanceof Operand.Array array) {
-      super.visitIntInsn(Opcodes.SIPUSH, array.items().size());
-      super.visitTypeInsn(Opcodes.ANEWARRAY, OBJECT.getInternalName());
-      for (int i = 0; i < array.items().size(); i++) {
-        super.visitInsn(Opcodes.DUP);
-        super.visitIntInsn(Opcodes.SIPUSH, i);
-        pushSubject(array.items().get(i));
-        super.visitInsn(Opcodes.AASTORE);
-      }
-    } else {
-      Type type = push(operand);
-      if (type.getSort() < Type.ARRAY) {
-        widenToLong(type);
-        super.visitMethodInsn(
-            Opcodes.INVOKESTATIC, "java/lang/Long", "valueOf", "(J)Ljava/lang/Long;", false);
-      }
+    } else if (push(operand).getSort() < Type.ARRAY) {
+      throw unexpectedSignature();
     }
   }
 

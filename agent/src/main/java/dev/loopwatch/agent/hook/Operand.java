@@ -1,7 +1,5 @@
 package dev.loopwatch.agent.hook;
 
-import java.util.List;
-
 /** Something that a hooked method has at hand and passes to the bridge. None can throw. */
 sealed interface Operand {
   Operand NONE = new None();
@@ -21,6 +19,6 @@ sealed interface Operand {
   /** A value with the ordinal of an enum constant, which must not be null, in its lowest byte. */
   record Tagged(Operand value, Operand enumConstant) implements Operand {}
 
-  /** An {@code Object[]} of subjects, with numbers as {@code Long}. It allocates: not for loops. */
-  record Array(List<Operand> items) implements Operand {}
+  /** Two subjects, which arrive as an {@code Object[]}. The bridge allocates it: not for loops. */
+  record Pair(Operand first, Operand second) implements Operand {}
 }

@@ -77,6 +77,6 @@ final class PoolHooks {
   }
 
   private static Operand pair(Operand first, Operand second) {
-    return new Operand.Array(List.of(first, second));
+    return new Operand.Pair(first, second);
   }
 }

@@ -1,9 +1,9 @@
 package dev.loopwatch.agent.inspect;
 
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
@@ -86,8 +86,7 @@ public record MainProgram(@Nullable String mainClass, String name) {
         return jar.getManifest();
       }
     }
-    try (InputStream in =
-        Files.newInputStream(jarOrDirectory.toPath().resolve(JarFile.MANIFEST_NAME))) {
+    try (InputStream in = new FileInputStream(new File(jarOrDirectory, JarFile.MANIFEST_NAME))) {
       return new Manifest(in);
     }
   }
@@ -101,8 +100,7 @@ public record MainProgram(@Nullable String mainClass, String name) {
     String simpleName = new File(arguments.substring(0, end)).getName();
     try {
       Matcher declaration =
-          Pattern.compile("(?m)^\\s*package\\s+([\\w.]+)\\s*;")
-              .matcher(Files.readString(source.toPath()));
+          Pattern.compile("(?m)^\\s*package\\s+([\\w.]+)\\s*;").matcher(EarlyFiles.read(source));
       return declaration.find() ? declaration.group(1) + "." + simpleName : simpleName;
     } catch (IOException unreadable) {
       return null;

@@ -22,7 +22,12 @@ final class Management {
   private Management() {}
 
   static @Nullable Management ifPresent() {
-    return hasModule("java.management") ? new Management() : null;
+    try {
+      return hasModule("java.management") ? new Management() : null;
+    } catch (LinkageError brokenForGood) {
+      // A class that first loads on a full heap stays unusable. The agent can do without it.
+      return null;
+    }
   }
 
   /** Returns a HotSpot option's value, if this JVM has the option and can tell. */
@@ -33,7 +38,7 @@ final class Management {
     try {
       return Optional.ofNullable(ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class))
           .map(hotSpot -> hotSpot.getVMOption(name).getValue());
-    } catch (IllegalArgumentException noSuchOption) {
+    } catch (IllegalArgumentException | LinkageError unknown) {
       return Optional.empty();
     }
   }

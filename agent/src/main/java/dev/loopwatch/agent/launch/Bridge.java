@@ -105,6 +105,17 @@ public final class Bridge {
     }
   }
 
+  /** Signals two subjects as an array, which is made here, where a full heap does no harm. */
+  public static void pair(@Nullable Object first, @Nullable Object second, int kind) {
+    try {
+      if (others != null) {
+        signal(new Object[] {first, second}, kind, 0);
+      }
+    } catch (Throwable failure) {
+      report(failure);
+    }
+  }
+
   private static void report(Throwable failure) {
     Consumer<Throwable> handler = failures;
     try {

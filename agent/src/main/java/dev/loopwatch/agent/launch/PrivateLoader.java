@@ -36,7 +36,9 @@ final class PrivateLoader extends ClassLoader {
   PrivateLoader(File file) throws IOException {
     super("loopwatch-agent", getPlatformClassLoader());
     jar = new ZipFile(file);
-    domain = new ProtectionDomain(new CodeSource(file.toURI().toURL(), (Certificate[]) null), null);
+    CodeSource source = new CodeSource(file.toURI().toURL(), (Certificate[]) null);
+    // With these four arguments, a security manager's policy applies to it.
+    domain = new ProtectionDomain(source, null, this, null);
   }
 
   @Override

@@ -3,11 +3,13 @@ package dev.loopwatch.agent.watch;
 import dev.loopwatch.agent.watch.LoopShapes.Shape;
 import dev.loopwatch.export.Health;
 import dev.loopwatch.export.Phase;
-import java.lang.ref.WeakReference;
 import java.nio.channels.Selector;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -32,10 +34,15 @@ public final class Loops {
   private final @Nullable LoopState[] cache = new LoopState[CACHE_SLOTS];
 
   /**
-   * What this thread last polled when it was found to be no loop, which spares it a stack walk at
+   * What this thread has polled when it was found to be no loop, which spares it a stack walk at
    * each poll. The value is a JDK type, so it can't pin the agent's class loader.
    */
-  private static final ThreadLocal<WeakReference<Object>> REJECTED = new ThreadLocal<>();
+  private static final ThreadLocal<Set<Object>> REJECTED =
+      ThreadLocal.withInitial(() -> Collections.newSetFromMap(new WeakHashMap<>()));
+
+  /** A Throwable would be quicker, but options of the JVM can cut its stack or leave it empty. */
+  private static final StackWalker WALKER =
+      StackWalker.getInstance(StackWalker.Option.SHOW_REFLECT_FRAMES);
 
   /** {@code clock} gives nanoseconds that are never negative. {@code onNewLoop} must not block. */
   public Loops(
@@ -81,17 +88,17 @@ public final class Loops {
   /** Watches the calling thread, which is about to poll {@code selector}, if it is a loop. */
   @Nullable LoopState adoptCurrent(@Nullable Object selector) {
     Object polled = selector == null ? NO_SELECTOR : selector;
-    WeakReference<Object> known = REJECTED.get();
-    if (known != null && known.refersTo(polled)) {
+    Set<Object> rejected = REJECTED.get();
+    if (rejected.contains(polled) || isFull(table())) {
       return null;
     }
     Thread thread = Thread.currentThread();
     Shape shape = shapes.of(thread, ownStack());
-    LoopState loop = shape == null ? null : add(thread, shape);
-    if (loop == null) {
-      REJECTED.set(new WeakReference<>(polled));
+    if (shape == null) {
+      rejected.add(polled);
+      return null;
     }
-    return loop;
+    return add(thread, shape);
   }
 
   /**
@@ -155,10 +162,7 @@ public final class Loops {
       if (known != null) {
         return known;
       }
-      if (old.loops().size() >= MAX_LOOPS) {
-        health.tellOnce(
-            "loops",
-            "watching " + MAX_LOOPS + " loops, the most it can: further ones are left out");
+      if (isFull(old)) {
         return null;
       }
       LoopState loop =
@@ -170,11 +174,20 @@ public final class Loops {
     }
   }
 
+  private boolean isFull(LoopTable loops) {
+    boolean full = loops.loops().size() >= MAX_LOOPS;
+    if (full) {
+      health.tellOnce(
+          "loops", "watching " + MAX_LOOPS + " loops, the most it can: further ones are left out");
+    }
+    return full;
+  }
+
   private LoopTable table() {
     return Objects.requireNonNull(table.get());
   }
 
   private static List<StackTraceElement> ownStack() {
-    return Arrays.asList(new Throwable().getStackTrace());
+    return WALKER.walk(frames -> frames.map(StackWalker.StackFrame::toStackTraceElement).toList());
   }
 }

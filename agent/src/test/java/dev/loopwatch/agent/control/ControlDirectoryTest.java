@@ -32,11 +32,11 @@ class ControlDirectoryTest {
   void goesWhereItCanWriteOrSaysWhereItTried() throws IOException {
     String missing = tmp.resolve("missing").toString();
     try (ControlDirectory directory =
-        ControlDirectory.open(List.of(missing, tmp.toString()), "1")) {
+        ControlDirectory.open(List.of(missing, tmp.toString()), "1", () -> {})) {
       assertThat(directory.path()).hasParent(tmp);
     }
     assertThatIOException()
-        .isThrownBy(() -> ControlDirectory.open(List.of(missing), "1"))
+        .isThrownBy(() -> ControlDirectory.open(List.of(missing), "1", () -> {}))
         .withMessageContaining(missing);
   }
 
@@ -99,7 +99,7 @@ class ControlDirectoryTest {
   }
 
   private ControlDirectory open() throws IOException {
-    return ControlDirectory.open(List.of(tmp.toString()), "1.0");
+    return ControlDirectory.open(List.of(tmp.toString()), "1.0", () -> {});
   }
 
   private Path leftBehind(String label) throws IOException {

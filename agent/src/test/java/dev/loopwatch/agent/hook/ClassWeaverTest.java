@@ -9,10 +9,15 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.function.ObjLongConsumer;
+import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.ClassVisitor;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -67,6 +72,24 @@ class ClassWeaverTest {
         .containsExactly(
             "label:1:5", "null:2:0", "label:1:0", "null:2:0", "label:1:-3", "null:2:0");
     assertThat(failures).isEmpty();
+  }
+
+  @Test
+  void aPairArrivesAsAnArray() throws Exception {
+    claim((subject, signal) -> signals.add(Arrays.toString((Object[]) subject)), failures::add);
+    Operand pair = new Operand.Pair(new Operand.Field("label"), Operand.NONE);
+
+    assertThat(weave(Hook.on(SUFFIX, "apply").entry(1, pair)).apply(5)).isEqualTo("label2");
+    assertThat(signals).containsExactly("[label, null]");
+  }
+
+  @Test
+  void wovenCodeAllocatesNothingThatAFullHeapCouldRefuse() throws IOException {
+    Hook hook =
+        Hook.on(SUFFIX, "apply").entry(1, new Operand.Pair(Operand.THIS, Operand.THIS)).exit(2);
+
+    assertThat(typesMade(ClassWeaver.weave(original(), List.of(hook))))
+        .isEqualTo(typesMade(original()));
   }
 
   @Test
@@ -128,6 +151,27 @@ class ClassWeaverTest {
             .defineHiddenClass(ClassWeaver.weave(original(), List.of(hook)), true)
             .lookupClass();
     return (LongFunction<?>) woven.getConstructor().newInstance();
+  }
+
+  private static List<String> typesMade(byte[] bytes) {
+    List<String> types = new ArrayList<>();
+    MethodVisitor collector =
+        new MethodVisitor(Opcodes.ASM9) {
+          @Override
+          public void visitTypeInsn(int opcode, String type) {
+            types.add(type);
+          }
+        };
+    ClassVisitor methods =
+        new ClassVisitor(Opcodes.ASM9) {
+          @Override
+          public MethodVisitor visitMethod(
+              int access, String name, String descriptor, String signature, String[] exceptions) {
+            return collector;
+          }
+        };
+    new ClassReader(bytes).accept(methods, 0);
+    return types;
   }
 
   private static byte[] original() throws IOException {

@@ -2,6 +2,7 @@ package dev.loopwatch.checks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.troubled.Settler;
 import com.example.troubled.Troubled;
 import dev.loopwatch.harness.Child;
 import dev.loopwatch.harness.Fork;
@@ -15,6 +16,8 @@ import java.nio.file.Path;
 import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -87,6 +90,49 @@ class LaunchIT {
 
       assertThat(service.process.stdout()).contains("OwnLogManager");
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Jdk.class)
+  void mainStillSetsWhatTheJdkReadsOnlyOnce(Jdk jdk) {
+    Recording recording = Recording.in(directory);
+    Child application =
+        Fork.main(Settler.class)
+            .on(jdk)
+            .agent(recording.option(), "prometheus=" + Programs.freePort())
+            .run();
+
+    assertThat(application.stdout().lines()).containsExactly("no IPv6", "Asia/Tokyo", "7");
+    assertThat(recording.of("start")).hasSize(1);
+  }
+
+  @Test
+  void aCommandWaitsForAnAgentThatHasSeenNoLoopYet() {
+    try (TroubledService service = new TroubledService(fork -> fork.flags("-Dloops=0").agent())) {
+      service.obey("sleep 0");
+
+      Child status = Fork.loopwatch("status", service.process.pid()).run();
+
+      assertThat(status.awaitExit()).as("%s", status).isZero();
+    }
+  }
+
+  @Test
+  void exceptionsNeedHaveNoStack() {
+    watch((fork, record) -> fork.flags("-XX:-StackTraceInThrowable").agent(record));
+  }
+
+  @Test
+  @EnabledForJreRange(max = JRE.JAVA_23, disabledReason = "later JDKs have no security manager")
+  void aSecurityManagerMayGrantItsPermissions() throws IOException {
+    Path policy =
+        Files.writeString(
+            directory.resolve("policy"), "grant { permission java.security.AllPermission; };");
+
+    watch(
+        (fork, record) ->
+            fork.flags("-Djava.security.manager", "-Djava.security.policy=" + policy)
+                .agent(record));
   }
 
   @Test

@@ -37,8 +37,9 @@ final class PrivateLoader extends ClassLoader {
     super("loopwatch-agent", getPlatformClassLoader());
     jar = new ZipFile(file);
     CodeSource source = new CodeSource(file.toURI().toURL(), (Certificate[]) null);
-    // With these four arguments, a security manager's policy applies to it.
-    domain = new ProtectionDomain(source, null, this, null);
+    // With these four arguments, a security manager's policy applies to it. It names no loader,
+    // because the JDK holds on to domains, which would then keep this one after a detach.
+    domain = new ProtectionDomain(source, null, null, null);
   }
 
   @Override

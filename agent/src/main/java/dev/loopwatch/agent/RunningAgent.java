@@ -4,10 +4,8 @@ import dev.loopwatch.agent.alert.Alerts;
 import dev.loopwatch.agent.diagnose.AppCode;
 import dev.loopwatch.agent.diagnose.Snapshot;
 import dev.loopwatch.agent.hook.Hooks;
-import dev.loopwatch.agent.inspect.CodeSources;
 import dev.loopwatch.agent.inspect.EarlyFiles;
 import dev.loopwatch.agent.inspect.MainProgram;
-import dev.loopwatch.agent.inspect.SafepointClock;
 import dev.loopwatch.agent.inspect.StackCamera;
 import dev.loopwatch.agent.launch.Bridge;
 import dev.loopwatch.agent.launch.JavaLang;
@@ -109,7 +107,8 @@ public final class RunningAgent {
             options.loops(),
             () -> System.nanoTime() - origin,
             health,
-            new WatchHost(instrumentation));
+            new WatchHost(
+                options, program, instrumentation, outputs, destinations, this::endRound));
   }
 
   /**
@@ -269,6 +268,11 @@ public final class RunningAgent {
         });
   }
 
+  private void endRound(Round round) {
+    hooks.reportFailures();
+    rounds.close(round);
+  }
+
   private void findRunningLoops() throws InterruptedException {
     List<Thread> threads = Threads.all();
     Stacks mode = options.stacks() == Stacks.OFF ? Stacks.SAFE : options.stacks();
@@ -278,46 +282,5 @@ public final class RunningAgent {
       rounds.discover(threads.get(i), snapshots.get(i).frames());
     }
     watch.awaitStuckLoops();
-  }
-
-  private final class WatchHost implements Watch.Host {
-    private final Instrumentation instrumentation;
-    private final CodeSources sources;
-
-    WatchHost(Instrumentation instrumentation) {
-      this.instrumentation = instrumentation;
-      this.sources = new CodeSources(instrumentation::getAllLoadedClasses, program.mainClass());
-    }
-
-    @Override
-    public void firstLoopSeen() {
-      destinations.startNetwork();
-    }
-
-    @Override
-    public AppCode appCode() {
-      return new AppCode(options.app(), program.mainClass(), sources::originOf);
-    }
-
-    @Override
-    public StackCamera camera() {
-      return new StackCamera(options.stacks(), SafepointClock.open(instrumentation), health);
-    }
-
-    @Override
-    public void study(List<StackTraceElement> frames) {
-      sources.learn(frames);
-    }
-
-    @Override
-    public void stall(Stall stall) {
-      outputs.publish(stall);
-    }
-
-    @Override
-    public void round(Round round) {
-      hooks.reportFailures();
-      rounds.close(round);
-    }
   }
 }

@@ -9,8 +9,9 @@ import org.jspecify.annotations.Nullable;
  * The waiting jobs of one pool, oldest first, except that lookups may hold only half of the
  * threads. Any thread may use it.
  *
- * <p>Profilers rely on {@link #name}, {@link #size} and {@link #queued}, and on each job passing
- * through {@link #submit} and then through either {@link #run} or a successful {@link #cancel}.
+ * <p>Profilers read the fields {@code size}, {@code nextSequence}, {@code lookups} and {@code
+ * others} by name, and rely on each job passing through {@link #submit} and then through either
+ * {@link #run} or a successful {@link #cancel}.
  */
 final class JobQueue {
   static final String LOOKUP = "lookup";

@@ -91,6 +91,24 @@ class PhasesTest {
   }
 
   @Test
+  void handlesTimersAndImmediatesTellWhetherTheyKeepTheLoopAlive() {
+    List<String> trace =
+        Loops.trace(
+            (loop, log) -> {
+              Handle handle = loop.keepAlive();
+              Timer timer = loop.setTimeout(ofSeconds(1000), () -> {});
+              Immediate immediate = loop.setImmediate(() -> {});
+              log.add(handle.hasRef() + " " + timer.hasRef() + " " + immediate.hasRef());
+              handle.unref();
+              timer.unref();
+              immediate.unref();
+              log.add(handle.hasRef() + " " + timer.hasRef() + " " + immediate.hasRef());
+            });
+
+    assertThat(trace).containsExactly("true true true", "false false false");
+  }
+
+  @Test
   void anUnreferencedImmediateLetsPollWait() {
     AtomicLong waited = new AtomicLong();
     Loops.trace(

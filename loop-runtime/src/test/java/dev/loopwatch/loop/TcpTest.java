@@ -61,6 +61,32 @@ class TcpTest {
   }
 
   @Test
+  void eachSideKnowsBothAddresses() {
+    List<String> trace =
+        Loops.trace(
+            (loop, log) -> {
+              TcpServer server =
+                  serveOne(
+                      loop,
+                      socket -> {
+                        log.add(socket.remoteAddress() + " to " + socket.localAddress());
+                        socket.close();
+                      });
+              TcpSocket client = TcpSocket.connect(loop, server.address());
+              client.onConnect(
+                  () -> {
+                    log.add(client.localAddress() + " to " + client.remoteAddress());
+                    client.close();
+                  });
+            });
+
+    assertThat(trace)
+        .hasSize(2)
+        .containsOnly(trace.get(0))
+        .noneMatch(line -> line.contains("null"));
+  }
+
+  @Test
   void aHalfOpenSocketAnswersAfterItsPeerHasEnded() {
     assertThat(
             Loops.trace(

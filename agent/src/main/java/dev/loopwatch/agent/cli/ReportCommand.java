@@ -184,15 +184,4 @@ final class ReportCommand implements Callable<Integer> {
       }
     }
   }
-
-  static final class DurationConverter implements ITypeConverter<Duration> {
-    @Override
-    public Duration convert(String text) {
-      try {
-        return Options.parseDuration(text);
-      } catch (IllegalArgumentException invalid) {
-        throw new TypeConversionException(invalid.getMessage());
-      }
-    }
-  }
 }

@@ -7,7 +7,6 @@ import dev.loopwatch.agent.control.Refusal;
 import dev.loopwatch.agent.control.Subscription;
 import dev.loopwatch.agent.live.LiveView;
 import dev.loopwatch.agent.live.LiveView.Ending;
-import dev.loopwatch.agent.options.Options;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -17,13 +16,11 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import picocli.CommandLine.TypeConversionException;
 
 @Command(
     name = "watch",
@@ -43,7 +40,7 @@ final class WatchCommand implements Callable<Integer> {
   @Option(
       names = "--duration",
       paramLabel = "DURATION",
-      converter = WatchCommand.DurationConverter.class,
+      converter = DurationConverter.class,
       description = "Ends after this long, such as 30s or 5m.")
   private @Nullable Duration duration;
 
@@ -105,16 +102,5 @@ final class WatchCommand implements Callable<Integer> {
       throw new Refusal("The events of process " + pid + " broke off: run watch again.");
     }
     return "Process " + pid + " has exited.";
-  }
-
-  static final class DurationConverter implements ITypeConverter<Duration> {
-    @Override
-    public Duration convert(String text) {
-      try {
-        return Options.parseDuration(text);
-      } catch (IllegalArgumentException invalid) {
-        throw new TypeConversionException(invalid.getMessage());
-      }
-    }
   }
 }

@@ -4,8 +4,8 @@ import dev.loopwatch.agent.diagnose.Frames;
 import dev.loopwatch.agent.diagnose.Snapshot;
 import dev.loopwatch.agent.options.Stacks;
 import dev.loopwatch.export.Health;
+import dev.loopwatch.export.Threads;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -206,12 +206,7 @@ public final class StackCamera {
   }
 
   private static @Nullable Thread find(long id) {
-    ThreadGroup root = Thread.currentThread().getThreadGroup();
-    while (root.getParent() != null) {
-      root = root.getParent();
-    }
-    Thread[] all = new Thread[root.activeCount() + 16];
-    return Arrays.stream(all, 0, root.enumerate(all))
+    return Threads.all().stream()
         .filter(thread -> Clocks.id(thread) == id)
         .findFirst()
         .orElse(null);

@@ -85,7 +85,8 @@ public final class StallText {
     return !stall.ongoing() && !Boolean.TRUE.equals(stall.detail().unfinished());
   }
 
-  private static String headline(Stall stall) {
+  /** Returns how long, where and why, in one line that is not yet escaped. */
+  public static String headline(Stall stall) {
     Phase phase = stall.phase();
     return "STALL "
         + Text.millis(stall.durationMs())

@@ -9,6 +9,7 @@ import dev.loopwatch.export.Event;
 import dev.loopwatch.export.Groups;
 import dev.loopwatch.export.Stall;
 import dev.loopwatch.export.Text;
+import dev.loopwatch.export.console.StallText;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.logs.LogRecordBuilder;
 import io.opentelemetry.api.logs.Logger;
@@ -112,12 +113,7 @@ final class LogEvents {
   }
 
   private static String sentence(Stall stall) {
-    return "STALL "
-        + Text.millis(stall.durationMs())
-        + (stall.ongoing() ? " so far" : "")
-        + (stall.loop() == null ? " of the whole process" : " on " + stall.loop())
-        + ": "
-        + stall.cause().label()
+    return StallText.headline(stall)
         + (stall.culprit() == null ? "" : " at " + stall.culprit().frame());
   }
 
@@ -141,6 +137,10 @@ final class LogEvents {
     number(event, "loopwatch.detail.callbacks", detail.callbacks());
     if (detail.deadlock() != null) {
       event.setAttribute(AttributeKey.booleanKey("loopwatch.detail.deadlock"), detail.deadlock());
+    }
+    if (detail.unfinished() != null) {
+      event.setAttribute(
+          AttributeKey.booleanKey("loopwatch.detail.unfinished"), detail.unfinished());
     }
     if (detail.ownerStack() != null) {
       event.setAttribute("loopwatch.detail.owner_stack", stackText(detail.ownerStack()));

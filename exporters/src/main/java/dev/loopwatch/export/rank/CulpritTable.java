@@ -3,7 +3,6 @@ package dev.loopwatch.export.rank;
 import dev.loopwatch.export.Cause;
 import dev.loopwatch.export.Culprit;
 import dev.loopwatch.export.Stall;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -37,9 +36,8 @@ public final class CulpritTable {
    * The stalls of one culprit.
    *
    * @param worst the longest, which may still be ongoing
-   * @param last when the latest one started
    */
-  public record Row(long count, double totalMs, Stall worst, Instant last) {
+  public record Row(long count, double totalMs, Stall worst) {
     public Cause cause() {
       return worst.cause();
     }
@@ -49,15 +47,14 @@ public final class CulpritTable {
     }
 
     private static Row of(Stall stall) {
-      return new Row(1, stall.durationMs(), stall, stall.start());
+      return new Row(1, stall.durationMs(), stall);
     }
 
     private Row plus(Row other) {
       return new Row(
           count + other.count,
           totalMs + other.totalMs,
-          other.worst.durationMs() > worst.durationMs() ? other.worst : worst,
-          other.last.isAfter(last) ? other.last : last);
+          other.worst.durationMs() > worst.durationMs() ? other.worst : worst);
     }
   }
 
@@ -102,15 +99,6 @@ public final class CulpritTable {
       ongoing.remove(oldest.id());
       count(oldest);
     }
-  }
-
-  /**
-   * Counts the stalls in progress as they were last seen, for when their end will never come: their
-   * process is gone, and another one may use their ids.
-   */
-  public void settle() {
-    ongoing.values().forEach(this::count);
-    ongoing.clear();
   }
 
   /** Returns the rows, most time first. What they lack of the totals is of culprits not kept. */

@@ -1,4 +1,4 @@
-/** Ranks culprits by the time that they blocked, for the console, reports and the live view. */
+/** Ranks culprits by the time that they blocked, for the console and the live view. */
 @NullMarked
 package dev.loopwatch.export.rank;
 

@@ -150,7 +150,7 @@ class OtlpExporterTest {
         .containsExactly("loopwatch.stall", "loopwatch.alert");
     assertThat(receiver.logs.get(0).getBody().getStringValue())
         .isEqualTo(
-            "STALL 412 ms on io-\"1\"\\n: regex at com.acme.Signup.validate(Signup.java:42)");
+            "STALL 412 ms on io-\"1\"\\n (poll): regex at com.acme.Signup.validate(Signup.java:42)");
     assertThat(values(receiver.logs.get(0).getAttributesList()))
         .contains(
             entry("thread.name", "io-\"1\"\n"),

@@ -60,16 +60,6 @@ class CulpritTableTest {
   }
 
   @Test
-  void settlingFreesTheIdsOfStallsThatNeverEnded() {
-    add("a", 1, 1000, true);
-    table.settle();
-    add("a", 1, 100, false);
-    assertThat(table.ranked())
-        .extracting(Row::count, Row::totalMs)
-        .containsExactly(tuple(2L, 1100.0));
-  }
-
-  @Test
   void amongTenThousandCulpritsTotalsStayExactAndALateHeavyOneRanksFirst() {
     for (int i = 1; i <= 10_000; i++) {
       add("once" + i, i, 100, false);

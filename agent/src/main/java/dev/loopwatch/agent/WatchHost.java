@@ -1,0 +1,72 @@
+package dev.loopwatch.agent;
+
+import dev.loopwatch.agent.diagnose.AppCode;
+import dev.loopwatch.agent.inspect.CodeSources;
+import dev.loopwatch.agent.inspect.MainProgram;
+import dev.loopwatch.agent.inspect.SafepointClock;
+import dev.loopwatch.agent.inspect.StackCamera;
+import dev.loopwatch.agent.options.Options;
+import dev.loopwatch.agent.watch.Round;
+import dev.loopwatch.agent.watch.Watch;
+import dev.loopwatch.export.Stall;
+import java.lang.instrument.Instrumentation;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Gives the watchdog its tools in a real JVM, and takes its findings to the outputs. */
+final class WatchHost implements Watch.Host {
+  private final Options options;
+  private final MainProgram program;
+  private final Instrumentation instrumentation;
+  private final Outputs outputs;
+  private final Destinations destinations;
+  private final Consumer<Round> rounds;
+  private final CodeSources sources;
+
+  WatchHost(
+      Options options,
+      MainProgram program,
+      Instrumentation instrumentation,
+      Outputs outputs,
+      Destinations destinations,
+      Consumer<Round> rounds) {
+    this.options = options;
+    this.program = program;
+    this.instrumentation = instrumentation;
+    this.outputs = outputs;
+    this.destinations = destinations;
+    this.rounds = rounds;
+    this.sources = new CodeSources(instrumentation::getAllLoadedClasses, program.mainClass());
+  }
+
+  @Override
+  public void firstLoopSeen() {
+    destinations.startNetwork();
+  }
+
+  @Override
+  public AppCode appCode() {
+    return new AppCode(options.app(), program.mainClass(), sources::originOf);
+  }
+
+  @Override
+  public StackCamera camera() {
+    return new StackCamera(
+        options.stacks(), SafepointClock.open(instrumentation), outputs.health());
+  }
+
+  @Override
+  public void study(List<StackTraceElement> frames) {
+    sources.learn(frames);
+  }
+
+  @Override
+  public void stall(Stall stall) {
+    outputs.publish(stall);
+  }
+
+  @Override
+  public void round(Round round) {
+    rounds.accept(round);
+  }
+}

@@ -63,10 +63,15 @@ final class Window {
     Slice slice = extend(interval.durationMs());
     slice.waits = slice.waits.plus(interval.waits());
     slice.heldMs = new HashMap<>(slice.heldMs);
+    // No job held others up for longer than any of them waited.
+    double waitedMs =
+        Math.min(
+            interval.durationMs(), Math.max(interval.oldestWaitMs(), interval.waits().maxMs()));
     for (Map.Entry<String, PoolInterval.Kind> entry : interval.kinds().entrySet()) {
       // A job that never ends has no run time, and a burst that is over has no busy thread.
       PoolInterval.Kind kind = entry.getValue();
-      double held = Math.max(kind.runs().sumMs(), kind.busy() * interval.durationMs());
+      double ended = Math.min(kind.runs().sumMs(), kind.runs().count() * waitedMs);
+      double held = Math.max(ended, kind.busy() * waitedMs);
       slice.heldMs.merge(entry.getKey(), held, Double::sum);
     }
   }
@@ -143,7 +148,7 @@ final class Window {
     return pool;
   }
 
-  /** Returns for about how long each kind of job held a pool's threads. */
+  /** Returns for about how long each kind of job held a pool's threads while others waited. */
   Map<String, Double> heldMs() {
     Map<String, Double> held = new HashMap<>();
     for (Slice slice : slices) {

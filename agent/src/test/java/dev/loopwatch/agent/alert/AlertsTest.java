@@ -213,6 +213,17 @@ class AlertsTest {
   }
 
   @Test
+  void jobsThatRanWhileNobodyWaitedAreNotBlamedForALaterJam() {
+    Map<String, Kind> harmless = Map.of("user", new Kind(durations(3, 0), durations(3, 900), 0));
+    Map<String, Kind> jamming = Map.of("crypto", new Kind(Summary.EMPTY, Summary.EMPTY, 4));
+    Fleet fleet = new Fleet("");
+    assertThat(fleet.during(4, () -> fleet.pool(durations(3, 0), 0, harmless))).isEmpty();
+
+    assertThat(only(fleet.pool(Summary.EMPTY, 150, jamming).judge()).message())
+        .contains("held mostly by crypto jobs");
+  }
+
+  @Test
   void aJammedPoolFiresOnItsOldestJobAndSaysWhatHoldsItsThreads() {
     Map<String, Kind> kinds =
         Map.of(

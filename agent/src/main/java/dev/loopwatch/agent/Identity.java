@@ -1,7 +1,7 @@
 package dev.loopwatch.agent;
 
-import dev.loopwatch.agent.inspect.EarlyFiles;
 import dev.loopwatch.agent.inspect.MainProgram;
+import dev.loopwatch.agent.inspect.SmallFiles;
 import dev.loopwatch.agent.options.Options;
 import dev.loopwatch.export.Start;
 import java.io.File;
@@ -52,7 +52,7 @@ final class Identity {
   /** The JDK's way to the host's name is a DNS query, which can hang. */
   private static String host() {
     try {
-      return EarlyFiles.read(new File("/proc/sys/kernel/hostname")).strip();
+      return SmallFiles.read(new File("/proc/sys/kernel/hostname")).strip();
     } catch (IOException notLinux) {
       Map<String, String> environment = System.getenv();
       return environment.getOrDefault(

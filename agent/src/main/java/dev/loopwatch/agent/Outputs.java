@@ -4,6 +4,8 @@ import dev.loopwatch.export.Event;
 import dev.loopwatch.export.ExportQueue;
 import dev.loopwatch.export.Exporter;
 import dev.loopwatch.export.Health;
+import dev.loopwatch.export.Interval;
+import dev.loopwatch.export.PoolInterval;
 import dev.loopwatch.export.Start;
 import dev.loopwatch.export.Stop;
 import dev.loopwatch.export.console.ConsoleExporter;
@@ -66,7 +68,10 @@ final class Outputs {
   }
 
   void publish(Event event) {
-    toConsole(event);
+    // The console shows no figures, and waking it for each loop's would cost an idle service.
+    if (!(event instanceof Interval || event instanceof PoolInterval)) {
+      toConsole(event);
+    }
     for (ExportQueue queue : others) {
       queue.offer(event);
     }

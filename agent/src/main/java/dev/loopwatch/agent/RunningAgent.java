@@ -4,8 +4,8 @@ import dev.loopwatch.agent.alert.Alerts;
 import dev.loopwatch.agent.diagnose.AppCode;
 import dev.loopwatch.agent.diagnose.Snapshot;
 import dev.loopwatch.agent.hook.Hooks;
-import dev.loopwatch.agent.inspect.EarlyFiles;
 import dev.loopwatch.agent.inspect.MainProgram;
+import dev.loopwatch.agent.inspect.SmallFiles;
 import dev.loopwatch.agent.inspect.StackCamera;
 import dev.loopwatch.agent.launch.Bridge;
 import dev.loopwatch.agent.launch.JavaLang;
@@ -189,7 +189,7 @@ public final class RunningAgent {
 
   /**
    * Waits until the application has a loop or has had time to set its system properties. Whoever
-   * opens a file channel calls this first, for the reason that {@link EarlyFiles} gives.
+   * opens a file channel calls this first, for the reason that {@link SmallFiles} gives.
    */
   public void giveHeadStart() {
     while (System.nanoTime() - headStartEnd < 0

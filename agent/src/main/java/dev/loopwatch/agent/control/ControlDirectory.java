@@ -5,7 +5,7 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.loopwatch.agent.inspect.EarlyFiles;
+import dev.loopwatch.agent.inspect.SmallFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -87,7 +87,7 @@ public final class ControlDirectory implements Closeable {
    */
   public static String label(long pid, Path proc) {
     try {
-      String stat = EarlyFiles.read(proc.resolve("stat").toFile());
+      String stat = SmallFiles.read(proc.resolve("stat").toFile());
       // Field 22 of proc_pid_stat(5). Field 2 is the name in brackets, which may hold anything.
       return pid + "-" + stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1)[22 - 3];
     } catch (IOException noProc) {

@@ -1,5 +1,6 @@
 package dev.loopwatch.agent.inspect;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +40,7 @@ public final class Clocks {
       return UNKNOWN;
     }
     try {
-      return runQueue(Files.readString(Path.of("/proc/self/task/" + tid + "/schedstat")));
+      return runQueue(SmallFiles.read(new File("/proc/self/task/" + tid + "/schedstat")));
     } catch (IOException endedOrNotKept) {
       return UNKNOWN;
     }

@@ -100,7 +100,7 @@ public record MainProgram(@Nullable String mainClass, String name) {
     String simpleName = new File(arguments.substring(0, end)).getName();
     try {
       Matcher declaration =
-          Pattern.compile("(?m)^\\s*package\\s+([\\w.]+)\\s*;").matcher(EarlyFiles.read(source));
+          Pattern.compile("(?m)^\\s*package\\s+([\\w.]+)\\s*;").matcher(SmallFiles.read(source));
       return declaration.find() ? declaration.group(1) + "." + simpleName : simpleName;
     } catch (IOException unreadable) {
       return null;

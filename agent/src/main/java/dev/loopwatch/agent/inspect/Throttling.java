@@ -1,7 +1,6 @@
 package dev.loopwatch.agent.inspect;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -96,7 +95,7 @@ final class Throttling {
 
   private static List<String> lines(Path file) {
     try {
-      return Files.readAllLines(file);
+      return List.of(SmallFiles.read(file.toFile()).split("\n", -1));
     } catch (IOException absent) {
       return List.of();
     }

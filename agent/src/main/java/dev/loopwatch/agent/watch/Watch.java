@@ -60,7 +60,10 @@ public final class Watch {
 
   private final Queue<BlockingQueue<List<Stall>>> questions = new ConcurrentLinkedQueue<>();
   private volatile boolean stopping;
+
+  // Written by the watchdog.
   private boolean rehearsed;
+  private long due;
 
   /** {@code clock} gives nanoseconds that are never negative. */
   public Watch(
@@ -143,30 +146,17 @@ public final class Watch {
       if (stopping) {
         return;
       }
-      sleepUntil(Long.MAX_VALUE);
+      sleep(Long.MAX_VALUE);
     }
     long start = loops.all().get(0).foundAt();
-    long step = settings.step();
+    due = start;
     Watchdog watchdog = null;
-    for (long due = start; ; ) {
+    for (boolean running = true; running; ) {
       try {
         if (watchdog == null) {
           watchdog = newWatchdog(start);
         }
-        long awake = clock.getAsLong();
-        // Steps keep to their grid, but time that the watchdog spent working is not lateness.
-        due += ((awake - due) / step + 1) * step;
-        while (!stopping && clock.getAsLong() < due) {
-          sleepUntil(due);
-        }
-        if (stopping) {
-          watchdog.stop(clock.getAsLong());
-          return;
-        }
-        watchdog.look(due, clock.getAsLong());
-        for (var question = questions.poll(); question != null; question = questions.poll()) {
-          question.add(watchdog.stallsSoFar());
-        }
+        running = step(watchdog);
       } catch (Throwable failure) {
         if (stopping) {
           return;
@@ -174,6 +164,30 @@ public final class Watch {
         survive(failure);
       }
     }
+  }
+
+  /**
+   * Sleeps and takes one look, or the last, and then returns false. As a method of its own it is
+   * compiled within seconds, where the endless loop around it is not.
+   */
+  private boolean step(Watchdog watchdog) {
+    long step = settings.step();
+    long now = clock.getAsLong();
+    // Steps keep to their grid, but time that the watchdog spent working is not lateness.
+    due += ((now - due) / step + 1) * step;
+    while (!stopping && now < due) {
+      sleep(due - now);
+      now = clock.getAsLong();
+    }
+    if (stopping) {
+      watchdog.stop(now);
+      return false;
+    }
+    watchdog.look(due, now);
+    for (var question = questions.poll(); question != null; question = questions.poll()) {
+      question.add(watchdog.stallsSoFar());
+    }
+    return true;
   }
 
   private Watchdog newWatchdog(long start) {
@@ -237,12 +251,12 @@ public final class Watch {
     } catch (Throwable ignored) {
       // Nothing more can be done about it.
     }
-    sleepUntil(clock.getAsLong() + settings.step());
+    sleep(settings.step());
   }
 
-  private void sleepUntil(long instant) {
+  private static void sleep(long nanos) {
     // An application may interrupt every thread, which would make parking spin.
     Thread.interrupted();
-    LockSupport.parkNanos(instant - clock.getAsLong());
+    LockSupport.parkNanos(nanos);
   }
 }

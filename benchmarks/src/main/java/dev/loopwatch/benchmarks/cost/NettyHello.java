@@ -29,6 +29,7 @@ public final class NettyHello extends SimpleChannelInboundHandler<HttpRequest> {
   static final String BODY = "hello!";
   static final String BLOCK = "/block/";
 
+  private static final long STEP_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
   private static final byte[] BYTES = BODY.getBytes(StandardCharsets.US_ASCII);
 
   private NettyHello() {}
@@ -53,8 +54,10 @@ public final class NettyHello extends SimpleChannelInboundHandler<HttpRequest> {
             .channel();
     System.out.println(
         "listening on http://127.0.0.1:" + ((InetSocketAddress) server.localAddress()).getPort());
-    while (Boolean.getBoolean("bare")) {
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+    if (Boolean.getBoolean("bare")) {
+      while (true) {
+        LockSupport.parkNanos(STEP_NANOS);
+      }
     }
   }
 

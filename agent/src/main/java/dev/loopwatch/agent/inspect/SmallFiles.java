@@ -7,12 +7,12 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 
 /**
- * Reads files before the application's {@code main} has run. The first file channel, which {@code
- * Files} would open, makes the JDK read {@code java.net.preferIPv4Stack} once and for all, and
- * {@code main} may be about to set it.
+ * Reads small files with no file channel, which {@code Files} would open. That is less work. And
+ * the first channel makes the JDK read {@code java.net.preferIPv4Stack} once and for all, when the
+ * application's {@code main} may be about to set it.
  */
-public final class EarlyFiles {
-  private EarlyFiles() {}
+public final class SmallFiles {
+  private SmallFiles() {}
 
   public static String read(File file) throws IOException {
     try (InputStream in = new FileInputStream(file)) {

@@ -4,6 +4,7 @@ import dev.loopwatch.agent.options.Options;
 import dev.loopwatch.agent.options.OtelSettings;
 import dev.loopwatch.export.Start;
 import dev.loopwatch.export.http.HttpTarget;
+import dev.loopwatch.export.json.EventJson;
 import dev.loopwatch.export.otel.OtlpExporter;
 import dev.loopwatch.export.otel.PrometheusExporter;
 import dev.loopwatch.export.recording.RecordingExporter;
@@ -31,6 +32,8 @@ final class Destinations {
       outputs.add(
           "recording",
           () -> {
+            // Loads the encoder now, so that this does not compete with the first loop's start.
+            EventJson.toLine(EventJson.toJson(start));
             headStart.run();
             return new RecordingExporter(
                 file, options.recordMax(), options.recordKeep(), outputs.health());

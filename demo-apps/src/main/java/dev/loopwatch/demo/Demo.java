@@ -22,6 +22,7 @@ import picocli.CommandLine.TypeConversionException;
     footerHeading = "%nScenarios:%n")
 public final class Demo implements Callable<Integer> {
   private static final int DEFAULT_SECONDS = 5;
+  private static final int SETTLE_MILLIS = 400;
   private static final int MAX_SECONDS = 86_400;
 
   @Parameters(paramLabel = "SCENARIO", description = "One of those below.")
@@ -77,6 +78,8 @@ public final class Demo implements Callable<Integer> {
     Service service = scenario.create(fixed);
     try (Server server = service.start()) {
       Client client = new Client(server.url(), service.traffic());
+      // The first request runs cold code, so it waits until the start-up has left it a core.
+      TimeUnit.MILLISECONDS.sleep(SETTLE_MILLIS);
       client.rehearse();
       System.out.printf("Listening on %s, pid %d%n", server.url(), ProcessHandle.current().pid());
       if (serve) {

@@ -6,25 +6,38 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** What a server's process uses. */
-record Proc(long pid) {
+final class Proc {
+  private record Usage(String name, long nanos) {}
 
-  /** Returns the CPU time of the live threads whose names begin so, to the nanosecond. */
+  private final long pid;
+
+  /** A thread that has ended keeps its last reading, or the sums would shrink. */
+  private final Map<Path, Usage> threads = new HashMap<>();
+
+  Proc(long pid) {
+    this.pid = pid;
+  }
+
+  /** Returns the CPU time of the threads whose names begin so, to the nanosecond. */
   long cpuNanos(String namePrefix) throws IOException {
-    long total = 0;
     for (Path thread : list("task")) {
       try {
-        if (Files.readString(thread.resolve("comm")).startsWith(namePrefix)) {
-          total += firstNumber(Files.readString(thread.resolve("schedstat")));
-        }
+        long nanos = firstNumber(Files.readString(thread.resolve("schedstat")));
+        threads.put(thread, new Usage(Files.readString(thread.resolve("comm")), nanos));
       } catch (NoSuchFileException ended) {
-        // The JVM ends compiler threads that it doesn't need.
+        // It ended after the listing.
       }
     }
-    return total;
+    return threads.values().stream()
+        .filter(usage -> usage.name().startsWith(namePrefix))
+        .mapToLong(Usage::nanos)
+        .sum();
   }
 
   double residentMegabytes() throws IOException {

@@ -3,6 +3,7 @@ package dev.loopwatch.export.http;
 import dev.loopwatch.export.Health;
 import dev.loopwatch.export.Threads;
 import java.lang.reflect.Field;
+import java.util.List;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
@@ -18,6 +19,9 @@ import okio.AsyncTimeout;
  * private copy of the library, so the application's OkHttp is not affected.
  */
 public final class OkHttpThreads {
+  private static final int MAX_SIGNALS = 100;
+  private static final long SIGNAL_MILLIS = 10;
+
   private final ThreadPoolExecutor tasks =
       ((TaskRunner.RealBackend) TaskRunner.INSTANCE.getBackend()).getExecutor();
 
@@ -32,7 +36,28 @@ public final class OkHttpThreads {
    */
   public void end() throws ReflectiveOperationException {
     tasks.setKeepAliveTime(1, TimeUnit.NANOSECONDS);
-    // The watchdog returns when it wakes to find neither a time-out nor its sentinel.
+    List<Thread> watchdogs = Threads.all().stream().filter(OkHttpThreads::isWatchdog).toList();
+    try {
+      for (Thread watchdog : watchdogs) {
+        // It hears a signal only while it waits, so the first may be lost.
+        for (int i = 0; i < MAX_SIGNALS && watchdog.isAlive(); i++) {
+          signalWatchdogs();
+          watchdog.join(SIGNAL_MILLIS);
+        }
+      }
+    } catch (InterruptedException outOfTime) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private static boolean isWatchdog(Thread thread) {
+    Class<?> type = thread.getClass();
+    return type.getClassLoader() == AsyncTimeout.class.getClassLoader()
+        && type.getName().equals(AsyncTimeout.class.getName() + "$Watchdog");
+  }
+
+  /** A watchdog returns when it wakes to find neither a time-out nor its sentinel. */
+  private static void signalWatchdogs() throws ReflectiveOperationException {
     Lock lock = (Lock) watchdogField("lock").get(null);
     lock.lock();
     try {

@@ -166,8 +166,10 @@ public final class WebhookExporter implements Exporter {
           sent = true;
           return;
         }
+        // Decided first, so that a close which follows the report always gets its last try.
+        boolean last = !answer.retryable() || attempt == MAX_ATTEMPTS || closing.getCount() == 0;
         health.error(PART, answer.failure());
-        if (!answer.retryable() || attempt == MAX_ATTEMPTS || closing.getCount() == 0) {
+        if (last) {
           return;
         }
         // Closing cuts the wait short for one last try, unless the receiver asked for the wait.

@@ -9,6 +9,7 @@ import dev.loopwatch.export.http.OkHttpThreads;
 import dev.loopwatch.export.otel.Channel.Request;
 import io.opentelemetry.sdk.autoconfigure.spi.ConfigurationException;
 import io.opentelemetry.sdk.common.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,11 +28,15 @@ import java.util.function.Function;
  */
 public final class OtlpExporter implements Exporter {
   /** Leaves time to end the threads before the agent stops waiting. */
-  private static final long FLUSH_NANOS = TimeUnit.MILLISECONDS.toNanos(1300);
+  private static final Duration FLUSH_TIME = Duration.ofMillis(1300);
+
+  private static final Duration CANCEL_TIME = Duration.ofMillis(80);
+  private static final Duration SLOW_CANCEL_TIME = Duration.ofSeconds(10);
 
   private final OtelConfig config;
   private final Health health;
   private final Clock clock;
+  private final Duration flushTime;
   private final List<Signal> signals = new ArrayList<>();
   private final OkHttpThreads threads;
 
@@ -40,7 +45,7 @@ public final class OtlpExporter implements Exporter {
 
   /** Takes the {@code otel.*} options, which win over system properties and the environment. */
   public OtlpExporter(Map<String, String> otelOptions, Health health) {
-    this(OtelConfig.ofProcess(otelOptions, health), health, Clock.getDefault());
+    this(OtelConfig.ofProcess(otelOptions, health), health, Clock.getDefault(), FLUSH_TIME);
     // Whoever gives loopwatch an endpoint of its own may not know the application's settings.
     if (otelOptions.containsKey(OtelConfig.OTLP + "endpoint")
         && !otelOptions.containsKey("otel.metrics.exporter")
@@ -51,10 +56,11 @@ public final class OtlpExporter implements Exporter {
     }
   }
 
-  OtlpExporter(OtelConfig config, Health health, Clock clock) {
+  OtlpExporter(OtelConfig config, Health health, Clock clock, Duration flushTime) {
     this.config = config;
     this.health = health;
     this.clock = clock;
+    this.flushTime = flushTime;
     threads = new OkHttpThreads(health);
     requests = Executors.newCachedThreadPool(body -> Threads.daemon("otel-request", health, body));
   }
@@ -80,13 +86,14 @@ public final class OtlpExporter implements Exporter {
   @Override
   public void close() throws ReflectiveOperationException {
     try {
-      flush(System.nanoTime() + FLUSH_NANOS);
+      flush(System.nanoTime() + flushTime.toNanos());
     } finally {
       signals.forEach(signal -> signal.channel().disconnect());
-      endRequests();
-      // Again, for the connections that cancelled requests have let go of since.
-      signals.forEach(signal -> signal.channel().disconnect());
-      threads.end();
+      requests.shutdownNow();
+      if (!endThreads(CANCEL_TIME)) {
+        // A request that is slow to end can still pool a connection, or start OkHttp's threads.
+        endThreads(SLOW_CANCEL_TIME);
+      }
     }
   }
 
@@ -108,14 +115,18 @@ public final class OtlpExporter implements Exporter {
     }
   }
 
-  /** Gives cancelled requests a moment to let go of their connections. */
-  private void endRequests() {
-    requests.shutdownNow();
+  /** Clears up after the cancelled requests. Returns whether they had all ended by then. */
+  private boolean endThreads(Duration patience) throws ReflectiveOperationException {
+    boolean ended = false;
     try {
-      requests.awaitTermination(80, TimeUnit.MILLISECONDS);
+      ended = requests.awaitTermination(patience.toNanos(), TimeUnit.NANOSECONDS);
     } catch (InterruptedException outOfTime) {
       Thread.currentThread().interrupt();
     }
+    // Again, for the connections that they have let go of since.
+    signals.forEach(signal -> signal.channel().disconnect());
+    threads.end();
+    return ended;
   }
 
   private void flush(long deadline) {

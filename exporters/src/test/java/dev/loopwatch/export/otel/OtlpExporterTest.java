@@ -40,6 +40,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass
 @ValueSource(strings = {"http/protobuf", "grpc"})
 class OtlpExporterTest {
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
   private static final String DELTA = "METRICS_TEMPORALITY_PREFERENCE=delta";
   private static final String NO_RETRIES = "otel.java.exporter.otlp.retry.disabled=true";
 
@@ -138,7 +139,6 @@ class OtlpExporterTest {
   @Test
   void stallsAndAlertsAreLogEventsAndClosingFlushesThem() throws Exception {
     start();
-    // Closing has a deadline, which loading the SDK's classes on a busy machine can use up.
     nextExport();
     exporter.export(Samples.stall("1", "io-\"1\"\n", false));
     exporter.export(Samples.alert());
@@ -240,7 +240,13 @@ class OtlpExporterTest {
   }
 
   @Test
-  void aRequestThatIsNeverAnsweredTimesOutAndExportingResumes() {
+  void aRequestThatIsNeverAnsweredTimesOutAndExportingResumes() throws Exception {
+    // Loading the classes of both ends must not count against the short time-out.
+    start();
+    exporter.export(Samples.idle("io-0"));
+    nextExport();
+    close();
+
     start("METRICS_TIMEOUT=1s");
     receiver.mood = Mood.HUNG;
     exporter.export(Samples.blocked("io-0", 400));
@@ -328,7 +334,7 @@ class OtlpExporterTest {
                 (setting.startsWith("otel.") ? setting : "OTEL_EXPORTER_OTLP_" + setting)
                     .split("=", 2))
         .forEach(pair -> values.put(pair[0], pair[1]));
-    exporter = new OtlpExporter(new OtelConfig(List.of(values), health), health, clock);
+    exporter = new OtlpExporter(new OtelConfig(List.of(values), health), health, clock, PATIENCE);
     exporter.export(Samples.START);
   }
 
@@ -355,7 +361,7 @@ class OtlpExporterTest {
 
   private void await(BooleanSupplier condition) {
     Awaitility.await()
-        .atMost(Duration.ofSeconds(30))
+        .atMost(PATIENCE)
         .pollInSameThread()
         .pollInterval(Duration.ofMillis(10))
         .until(

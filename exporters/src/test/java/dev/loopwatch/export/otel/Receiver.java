@@ -77,7 +77,9 @@ final class Receiver implements AutoCloseable {
 
   private Mood moodFor(String authorization) {
     Mood now = mood;
-    mood = now == Mood.BUSY_ONCE ? Mood.WELL : now;
+    if (now == Mood.BUSY_ONCE) {
+      mood = Mood.WELL;
+    }
     authorizations.add(String.valueOf(authorization));
     return now;
   }

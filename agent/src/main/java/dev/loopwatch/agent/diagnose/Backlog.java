@@ -15,6 +15,9 @@ final class Backlog {
 
   private static final int ENDLESS_DEPTH = 1000;
 
+  /** A stack of a callback shorter than this shows where the JVM could stop it, and no more. */
+  private static final long TINY_CALLBACK_NANOS = 20_000;
+
   private Backlog() {}
 
   /** Tells whether quick callbacks held most of the time during which the process ran. */
@@ -24,7 +27,11 @@ final class Backlog {
   }
 
   static Verdict verdict(
-      Evidence evidence, List<Reading> readings, AppCode app, List<Stall.Stack> stacks) {
+      Evidence evidence,
+      Shares shares,
+      List<Reading> readings,
+      AppCode app,
+      List<Stall.Stack> stacks) {
     Evidence.Work work = evidence.work();
     // The callback that queued the rest may be the slowest, but it is not the typical one.
     List<Reading> typical = Reading.heaviest(readings, reading -> reading.sample().callback());
@@ -35,9 +42,14 @@ final class Backlog {
 
     boolean starved = isChain(work);
     Detail detail = starved ? starvation(work, phase) : Detail.flood(work.callbacks());
-    Blame blame = applicationBlame(typical.isEmpty() ? readings : typical);
+    Blame queuer = queueingLine(evidence, app);
+    boolean tiny = shares.own() < work.callbacks() * TINY_CALLBACK_NANOS;
+    Blame blame = starved && tiny ? queuer : null;
     if (blame == null) {
-      blame = withoutSamples(evidence, callback, starved, app);
+      blame = applicationBlame(typical.isEmpty() ? readings : typical);
+    }
+    if (blame == null) {
+      blame = withoutSamples(queuer, callback, starved, app);
     }
     if (blame == null) {
       blame = applicationBlame(readings);
@@ -76,18 +88,20 @@ final class Backlog {
     return Reading.heaviestBlame(readings.stream().filter(Reading::inApplication).toList());
   }
 
+  private static @Nullable Blame queueingLine(Evidence evidence, AppCode app) {
+    return applicationBlame(
+        evidence.queueingStacks().stream()
+            .map(frames -> new Snapshot(frames, Thread.State.RUNNABLE, false, null))
+            .map(snapshot -> Reading.of(new Sample(1, snapshot, null, null, null), app))
+            .toList());
+  }
+
   /**
    * A tiny callback is seldom caught running. In a chain, the line that queued it is its own. In a
    * flood that line is the producer's, and stands in only for a callback written in the same class.
    */
   private static @Nullable Blame withoutSamples(
-      Evidence evidence, @Nullable String callback, boolean starved, AppCode app) {
-    Blame queuer =
-        applicationBlame(
-            evidence.queueingStacks().stream()
-                .map(frames -> new Snapshot(frames, Thread.State.RUNNABLE, false, null))
-                .map(snapshot -> Reading.of(new Sample(1, snapshot, null, null, null), app))
-                .toList());
+      @Nullable Blame queuer, @Nullable String callback, boolean starved, AppCode app) {
     if (callback == null || !app.ownsCallback(callback)) {
       return queuer;
     }

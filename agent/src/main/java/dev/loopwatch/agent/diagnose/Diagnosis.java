@@ -39,7 +39,7 @@ public final class Diagnosis {
     }
     Verdict ofCode =
         backlog
-            ? Backlog.verdict(evidence, readings, app, stacks)
+            ? Backlog.verdict(evidence, shares, readings, app, stacks)
             : largest.isEmpty()
                 ? withoutSamples(evidence, shares)
                 : ofSamples(largest, evidence.work(), app, stacks);

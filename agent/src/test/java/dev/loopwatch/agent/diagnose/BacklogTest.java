@@ -76,8 +76,27 @@ class BacklogTest {
     assertThat(Diagnosis.of(evidence, ACME).culprit().location()).isEqualTo("Mailer.java:12");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    // Callbacks in 400 ms, tick depth, phase; then the culprit.
+    "3000000, 3000000, MICROTASK, Mailer.java:12",
+    " 900000,       0, TASK,      Mailer.java:12",
+    "    400,     400, NEXT_TICK, Mailer.java:9",
+    "   4000,       0, TASK,      Mailer.java:9"
+  })
+  void aChainIsNamedByItsWorkOnlyIfItDoesAnyWhereverTheStacksFell(
+      long callbacks, long tickDepth, Phase phase, String culprit) {
+    Work chain = new Work(callbacks, 0, tickDepth, callbacks, phase, TASK);
+    List<Sample> samples = List.of(inTask(400, phase, TASK, TASK + ".send:9"));
+    List<StackTraceElement> queueing = onLoop("io.netty.Loop.execute", TASK + ".run:12");
+    Evidence evidence =
+        new Evidence(400 * MS, 50 * MS, onCpu(400), chain, samples, List.of(queueing));
+
+    assertThat(Diagnosis.of(evidence, ACME).culprit().location()).isEqualTo(culprit);
+  }
+
   @Test
-  void failingThatByItsClass() {
+  void withNoStackOfAnyKindATaskIsNamedByItsClass() {
     Work flood = new Work(90_000, 0, 0, 1, Phase.TASK, TASK + "$$Lambda");
 
     assertThat(verdict(onCpu(400), flood).culprit().className()).isEqualTo(TASK);

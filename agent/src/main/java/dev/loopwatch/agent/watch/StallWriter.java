@@ -29,6 +29,9 @@ final class StallWriter {
   /** Keeps ids apart when several runs append to one recording. */
   private final String run;
 
+  /** A stall that began before this may have ended before the first stack could be taken. */
+  private final long blindUntil;
+
   private long stalls;
 
   StallWriter(Settings settings, AppCode appCode, Machine machine, LongSupplier clock) {
@@ -37,6 +40,7 @@ final class StallWriter {
     this.machine = machine;
     this.clock = clock;
     this.run = Long.toString(machine.wallClock().toEpochMilli(), Character.MAX_RADIX);
+    this.blindUntil = clock.getAsLong() + settings.threshold();
   }
 
   String nextId() {
@@ -54,7 +58,9 @@ final class StallWriter {
 
   Stall ofLoop(String id, Instant start, LoopState loop, Stretch stretch, Stage stage) {
     Verdict verdict = diagnose(stretch);
-    boolean warmingUp = loadsClasses(verdict) && stretch.span().start() < settings.warmupEnd();
+    long began = stretch.span().start();
+    boolean warmingUp =
+        began < settings.warmupEnd() && (loadsClasses(verdict) || wasMissed(verdict, began));
     Culprit culprit = verdict.culprit();
     long cpu = stretch.times().cpuNanos();
     return new Stall(
@@ -104,6 +110,11 @@ final class StallWriter {
             .sum();
     return verdict.cause() == Cause.CLASS_LOADING
         || (verdict.cause() == Cause.CPU_STARVED && lead > 0);
+  }
+
+  /** The watchdog is built when the first loop starts, which is just when that loads classes. */
+  private boolean wasMissed(Verdict verdict, long began) {
+    return began < blindUntil && settings.takesStacks() && verdict.stacks().isEmpty();
   }
 
   private boolean isIgnored(Culprit culprit) {

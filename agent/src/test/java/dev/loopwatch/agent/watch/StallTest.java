@@ -252,7 +252,7 @@ class StallTest {
   }
 
   @Test
-  void onlyClassLoadingIsMutedDuringTheWarmUp() {
+  void classLoadingIsMutedDuringTheWarmUpAndASleepIsNot() {
     Rig warming = new Rig(new Settings(50 * MS, 10 * MS, 1000 * MS, 1500 * MS, List.of(), true));
     warming.callback(100, computing("<clinit>"));
     warming.idle(100);
@@ -263,6 +263,20 @@ class StallTest {
 
     assertThat(warming.stalls).extracting(Stall::muted).containsExactly(true, false, false);
     assertThat(warming.rounds).extracting(Round::warmingUp).containsExactly(true, true, false);
+  }
+
+  @Test
+  void aStallThatWasOverBeforeTheWatchdogHadStartedIsMutedToo() {
+    Rig warming = new Rig(new Settings(50 * MS, 10 * MS, 1000 * MS, 1500 * MS, List.of(), true));
+    for (int stall = 0; stall < 2; stall++) {
+      warming.begin(Phase.POLL);
+      warming.starveWatchdog(100);
+      warming.loop.callbacks().end();
+      warming.idle(100);
+    }
+
+    assertThat(warming.stalls).allMatch(stall -> stall.stacks().isEmpty());
+    assertThat(warming.stalls).extracting(Stall::muted).containsExactly(true, false);
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loopwatch.harness.Fork;
 import dev.loopwatch.harness.Programs;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** One command in a real terminal of 80 by 24, on a tmux server that only this test knows. */
 final class Tmux implements AutoCloseable {
@@ -31,8 +32,9 @@ final class Tmux implements AutoCloseable {
 
   /** Waits until the screen matches {@code regex}, and returns it. */
   String awaitScreen(String regex) {
-    await().untilAsserted(() -> assertThat(screen()).containsPattern(regex));
-    return screen();
+    AtomicReference<String> seen = new AtomicReference<>();
+    await().untilAsserted(() -> assertThat(seen.updateAndGet(old -> screen())).containsPattern(regex));
+    return seen.get();
   }
 
   /** Returns the screen, after the lines that have scrolled off it. */

@@ -48,7 +48,8 @@ final class Tour {
 
   /** Returns the options that the agent must have been given. */
   static String options(Server server, Recording recording) {
-    String common = recording.option() + ",interval=200ms,threshold=" + THRESHOLD_MS + "ms";
+    // A fault covers a whole interval, wherever in one it begins.
+    String common = recording.option() + ",interval=100ms,threshold=" + THRESHOLD_MS + "ms";
     return server == Server.SELECTOR ? common + ",loops=shop-sel*" : common;
   }
 

@@ -36,6 +36,12 @@ public final class Text {
     return Math.round(millis) + " ms";
   }
 
+  /** Returns a number of things, such as {@code 1 stall} or {@code 2 processes}. */
+  public static String count(long count, String noun) {
+    String plural = noun.endsWith("s") ? "es" : "s";
+    return count + " " + noun + (count == 1 ? "" : plural);
+  }
+
   private static String escape(int point) {
     return switch (point) {
       case '\n' -> "\\n";

@@ -1,5 +1,6 @@
 package dev.loopwatch.agent.diagnose;
 
+import dev.loopwatch.export.Owner;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -40,7 +41,7 @@ public final class AppCode {
       List<String> appOption, @Nullable String mainClass, Function<String, Origin> origins) {
     this.prefixes = appOption.stream().map(name -> name.replaceFirst("\\.?\\**$", "")).toList();
     this.mainClass = mainClass;
-    this.home = mainClass == null ? null : Packages.owner(mainClass);
+    this.home = mainClass == null ? null : Owner.of(mainClass);
     this.origins = origins;
   }
 
@@ -99,7 +100,7 @@ public final class AppCode {
   }
 
   private boolean isAtHome(String className) {
-    return Packages.owner(className).equals(home);
+    return Owner.of(className).equals(home);
   }
 
   /** Searches one handler at a time, since a filter that passed the request on did no more. */
@@ -132,14 +133,14 @@ public final class AppCode {
     for (int i = to - 1; i >= from; i--) {
       String entered = frames.get(i).getClassName();
       if (candidate.test(entered)) {
-        return topmost(frames, from, to, ownedBy(Packages.owner(entered)).and(candidate));
+        return topmost(frames, from, to, ownedBy(Owner.of(entered)).and(candidate));
       }
     }
     return -1;
   }
 
   private static Predicate<String> ownedBy(String owner) {
-    return className -> Packages.owner(className).equals(owner);
+    return className -> Owner.of(className).equals(owner);
   }
 
   /** Prefers a line that somebody wrote to a proxy or a generated stub. */
@@ -165,7 +166,7 @@ public final class AppCode {
     if (top < 0) {
       return 0;
     }
-    Predicate<String> same = ownedBy(Packages.owner(frames.get(top).getClassName()));
+    Predicate<String> same = ownedBy(Owner.of(frames.get(top).getClassName()));
     int entry = top;
     for (int i = top; i < frames.size(); i++) {
       if (same.test(frames.get(i).getClassName())) {

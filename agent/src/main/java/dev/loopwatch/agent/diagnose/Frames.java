@@ -1,5 +1,6 @@
 package dev.loopwatch.agent.diagnose;
 
+import dev.loopwatch.export.Owner;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -31,11 +32,11 @@ public final class Frames {
     }
     List<StackTraceElement> middle = withoutRepeats(all.subList(TOP, all.size() - BOTTOM));
     if (middle.size() > MIDDLE) {
-      middle = borders(middle, Packages::owner);
+      middle = borders(middle, Owner::of);
     }
     if (middle.size() > MIDDLE) {
       // Known libraries count as one, so that calls among them leave room for the application.
-      middle = borders(middle, name -> Packages.isLibrary(name) ? "library" : Packages.owner(name));
+      middle = borders(middle, name -> Packages.isLibrary(name) ? "library" : Owner.of(name));
     }
     List<StackTraceElement> kept = new ArrayList<>(all.subList(0, TOP));
     kept.addAll(middle.subList(0, Math.min(middle.size(), MIDDLE)));

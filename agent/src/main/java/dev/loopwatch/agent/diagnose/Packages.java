@@ -1,7 +1,7 @@
 package dev.loopwatch.agent.diagnose;
 
+import dev.loopwatch.export.Owner;
 import java.util.List;
-import java.util.Set;
 
 /** What the name of a class says about who wrote it. */
 public final class Packages {
@@ -37,13 +37,6 @@ public final class Packages {
   /** Frameworks publish sample applications under their own names. */
   private static final List<String> SAMPLES =
       words(".example. .examples. .sample. .samples. .starter. .quickstarts. .demo.");
-
-  private static final Set<String> TOP_DOMAINS =
-      Set.copyOf(words("com org net edu gov dev info biz xyz"));
-
-  /** Second words that many owners share, as in {@code uk.co.acme} and {@code io.github.ann}. */
-  private static final Set<String> SHARED_DOMAINS =
-      Set.copyOf(words("co com org net gov edu ac github gitlab sf apache eclipse google"));
 
   private Packages() {}
 
@@ -84,7 +77,7 @@ public final class Packages {
   /**
    * Tells whether a class is known not to be the application's.
    *
-   * @param home the {@link #owner} of the main class, which outranks a shorter entry of the list
+   * @param home the {@link Owner} of the main class, which outranks a shorter entry of the list
    */
   static boolean isLibrary(String className, String home) {
     if (isPlatform(className) || isRelocated(className)) {
@@ -106,22 +99,5 @@ public final class Packages {
   private static boolean isCopiedInto(String className, String prefix) {
     int at = className.indexOf(prefix);
     return at > 0 && className.charAt(at - 1) == '.' && prefix.indexOf('.') < prefix.length() - 1;
-  }
-
-  /**
-   * Returns the leading packages that name a class's owner, such as {@code com.acme.}; empty for
-   * the default package.
-   */
-  static String owner(String className) {
-    String[] words = className.split("\\.", 4);
-    int length = 1;
-    if (words.length > 2 && (words[0].length() == 2 || TOP_DOMAINS.contains(words[0]))) {
-      length = SHARED_DOMAINS.contains(words[1]) ? 3 : 2;
-    }
-    StringBuilder owner = new StringBuilder();
-    for (int i = 0; i < Math.min(length, words.length - 1); i++) {
-      owner.append(words[i]).append('.');
-    }
-    return owner.toString();
   }
 }

@@ -2,6 +2,7 @@ package dev.loopwatch.agent.diagnose;
 
 import dev.loopwatch.export.Cause;
 import dev.loopwatch.export.Culprit;
+import dev.loopwatch.export.Owner;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -45,7 +46,7 @@ record Reading(Sample sample, Cause cause, @Nullable Blame blame) {
     if (named == null || app.ownsCallback(named) || blame == null) {
       return named;
     }
-    String owner = Packages.owner(blame.culprit().className());
+    String owner = Owner.of(blame.culprit().className());
     // Of a method reference into a library, the lambda's class is the only trace.
     return Frames.aboveLoop(frames()).stream()
         .filter(

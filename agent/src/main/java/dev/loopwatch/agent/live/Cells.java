@@ -41,10 +41,6 @@ final class Cells {
     return Math.round(share * 100) + "%";
   }
 
-  static String count(long count, String noun) {
-    return count + " " + noun + (count == 1 ? "" : "s");
-  }
-
   private static String cut(String raw, int width, int head) {
     AttributedString text = new AttributedString(Text.printable(raw));
     int length = text.columnLength();

@@ -103,7 +103,7 @@ record Layout(String title, double thresholdMs, boolean colour, String bars) {
     String news =
         board.isStale()
             ? "no figures for " + Duration.between(board.heard(), board.now()).toSeconds() + " s"
-            : Cells.count(board.culprits().count(), "stall");
+            : Text.count(board.culprits().count(), "stall");
     String right =
         String.format(Locale.ROOT, "  %s  %d:%02d  q quits", news, seconds / 60, seconds % 60);
     return styled(

@@ -105,7 +105,7 @@ final class PlainView implements View {
   private <T> void print(String kind, List<T> rows, Function<T, String> describe) {
     rows.stream().limit(MAX_ROWS).forEach(row -> print(kind + " " + describe.apply(row)));
     if (rows.size() > MAX_ROWS) {
-      print("and " + Cells.count(rows.size() - MAX_ROWS, "more " + kind) + ", no worse");
+      print("and " + Text.count(rows.size() - MAX_ROWS, "more " + kind) + ", no worse");
     }
   }
 

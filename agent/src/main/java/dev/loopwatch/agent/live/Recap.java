@@ -35,7 +35,7 @@ final class Recap {
     List<CulpritTable.Row> ranked = board.culprits().ranked();
     ranked.stream().limit(MAX_CULPRITS).forEach(row -> describe(row, lines));
     if (ranked.size() > MAX_CULPRITS) {
-      lines.add("  and " + Cells.count(ranked.size() - MAX_CULPRITS, "more culprit"));
+      lines.add("  and " + Text.count(ranked.size() - MAX_CULPRITS, "more culprit"));
     }
     board.alerts().forEach(alert -> lines.add("Still firing: " + AlertText.line(alert)));
     return lines.stream().map(Text::printable).toList();
@@ -44,7 +44,7 @@ final class Recap {
   private static String verdict(Board board) {
     CulpritTable culprits = board.culprits();
     if (culprits.count() > 0) {
-      return Cells.count(culprits.count(), "stall")
+      return Text.count(culprits.count(), "stall")
           + ", "
           + Text.millis(culprits.totalMs())
           + " blocked";
@@ -59,7 +59,7 @@ final class Recap {
             .formatted(
                 row.cause().label(),
                 Text.millis(row.totalMs()),
-                Cells.count(row.count(), "stall"),
+                Text.count(row.count(), "stall"),
                 Text.millis(worst.durationMs()),
                 worst.ongoing() ? " and unfinished" : ""));
     Culprit culprit = row.culprit();

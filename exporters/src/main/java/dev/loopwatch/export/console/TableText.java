@@ -15,14 +15,15 @@ final class TableText {
     List<String> lines = new ArrayList<>();
     long restCount = table.count();
     double restMs = table.totalMs();
-    lines.add(title + " " + stalls(restCount) + ", " + Text.millis(restMs) + " blocked");
+    lines.add(
+        title + " " + Text.count(restCount, "stall") + ", " + Text.millis(restMs) + " blocked");
     List<CulpritTable.Row> rows = table.ranked();
     for (CulpritTable.Row row : rows.subList(0, Math.min(maxRows, rows.size()))) {
       Culprit culprit = row.culprit();
       lines.add(
           Text.millis(row.totalMs())
               + " in "
-              + stalls(row.count())
+              + Text.count(row.count(), "stall")
               + (row.count() == 1 ? "" : ", longest " + Text.millis(row.worst().durationMs()))
               + ": "
               + row.cause().label()
@@ -31,12 +32,8 @@ final class TableText {
       restMs -= row.totalMs();
     }
     if (restCount > 0) {
-      lines.add(Text.millis(restMs) + " in " + stalls(restCount) + " not listed");
+      lines.add(Text.millis(restMs) + " in " + Text.count(restCount, "stall") + " not listed");
     }
     return lines;
-  }
-
-  private static String stalls(long count) {
-    return count + (count == 1 ? " stall" : " stalls");
   }
 }

@@ -30,9 +30,6 @@ final class Metrics {
   /** The group of a stall that belongs to no loop. */
   private static final String PROCESS = "process";
 
-  /** The kind of the jobs in a pool that tells no kinds apart. */
-  private static final String PLAIN_KIND = "task";
-
   private final Origin origin;
   private final Health health;
   private final Clock clock;
@@ -119,9 +116,6 @@ final class Metrics {
 
   private void addPool(PoolInterval interval) {
     String pool = pools.of(interval.pool());
-    if (interval.kinds().isEmpty() && interval.waits().count() + interval.runs().count() > 0) {
-      addJobs(pool, PLAIN_KIND, interval.waits(), interval.runs());
-    }
     interval.kinds().forEach((kind, jobs) -> addJobs(pool, kind, jobs.waits(), jobs.runs()));
     recent.add(pool, interval, clock.nanoTime());
   }

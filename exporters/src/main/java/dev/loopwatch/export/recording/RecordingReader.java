@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.loopwatch.export.Event;
 import dev.loopwatch.export.Start;
 import dev.loopwatch.export.Stop;
+import dev.loopwatch.export.Text;
 import dev.loopwatch.export.json.EventJson;
 import java.io.EOFException;
 import java.io.FilterInputStream;
@@ -212,8 +213,7 @@ public final class RecordingReader {
       }
       if (unknown > 0) {
         notes.add(
-            "Skipped %s %s of an unknown type in %s."
-                .formatted(unknown, unknown == 1 ? "line" : "lines", name));
+            "Skipped %s of an unknown type in %s.".formatted(Text.count(unknown, "line"), name));
       }
     }
 

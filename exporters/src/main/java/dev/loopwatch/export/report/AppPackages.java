@@ -1,26 +1,22 @@
 package dev.loopwatch.export.report;
 
 import dev.loopwatch.export.Culprit;
+import dev.loopwatch.export.Owner;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
 
 /** Tells the application's frames, from the {@code app} option and from where its culprits are. */
 final class AppPackages {
-  /** Under these, and under names such as {@code uk.co}, it takes a third part to name an owner. */
-  private static final Set<String> SHARED =
+  /** An application in a package such as {@code io.vertx.shop} doesn't own the framework. */
+  private static final Set<String> FRAMEWORKS =
       Set.of(
-          "com.github",
-          "com.google",
-          "dev.loopwatch",
-          "io.github",
-          "io.grpc",
-          "io.netty",
-          "io.undertow",
-          "io.vertx",
-          "org.apache",
-          "org.eclipse",
-          "org.springframework");
+          "dev.loopwatch.",
+          "io.grpc.",
+          "io.netty.",
+          "io.undertow.",
+          "io.vertx.",
+          "org.springframework.");
 
   private final Set<String> prefixes = new HashSet<>();
   private final Set<String> owners = new HashSet<>();
@@ -49,16 +45,9 @@ final class AppPackages {
         || (method > 0 && owners.contains(owner(frame.substring(0, method))));
   }
 
-  /** Returns the leading packages of a class: {@code com.acme} for {@code com.acme.web.Signup}. */
   private static String owner(String className) {
-    String[] parts = className.split("\\.", -1);
-    // A longer first part is no top-level domain, and names the owner by itself.
-    int length = parts[0].length() > 3 ? 1 : 2;
-    if (parts.length > 3
-        && (SHARED.contains(parts[0] + "." + parts[1])
-            || (parts[0].length() == 2 && parts[1].matches("co|com|org|ac|gov|edu|net")))) {
-      length = 3;
-    }
-    return String.join(".", Arrays.copyOf(parts, Math.min(length, parts.length - 1)));
+    String owner = Owner.of(className);
+    int next = FRAMEWORKS.contains(owner) ? className.indexOf('.', owner.length()) : -1;
+    return next < 0 ? owner : className.substring(0, next + 1);
   }
 }

@@ -58,7 +58,7 @@ final class TextReport {
           "     %s in %s%s; worst %s"
               .formatted(
                   Words.span(row.totalMs()),
-                  Words.count(row.count(), "stall"),
+                  Text.count(row.count(), "stall"),
                   row.unfinished() == 0 || row.count() == 1
                       ? ""
                       : " (" + row.unfinished() + " unfinished)",

@@ -27,27 +27,27 @@ record Verdict(String status, String headline, List<String> details) {
               .formatted(
                   Words.blame(top.worst()),
                   Words.span(top.totalMs()),
-                  Words.count(top.count(), "stall")));
+                  Text.count(top.count(), "stall")));
     }
     if (stalls.unfinished() > 0) {
       details.add(
-          Words.count(stalls.unfinished(), "stall") + " unfinished when the recording ended.");
+          Text.count(stalls.unfinished(), "stall") + " unfinished when the recording ended.");
     }
     if (stalls.muted() > 0) {
       details.add(
           "Not counted: %s muted by ignore or warmup, %s in all."
-              .formatted(Words.count(stalls.muted(), "stall"), Words.span(stalls.mutedMs())));
+              .formatted(Text.count(stalls.muted(), "stall"), Words.span(stalls.mutedMs())));
     }
     if (report.loops().isEmpty()) {
       details.add("Nothing was measured. For a selector loop of your own, see the loops option.");
       return new Verdict("no-loops", "No event loop was seen.", details);
     }
     String watched = Words.period(report.watchedMs());
-    String alerts = fired == 0 ? "" : " " + Words.count(fired, "alert") + " fired.";
+    String alerts = fired == 0 ? "" : " " + Text.count(fired, "alert") + " fired.";
     if (counted > 0) {
       String blocked = Words.span(stalls.totalMs() - stalls.mutedMs());
       String headline =
-          "%s, %s blocked, in %s.".formatted(Words.count(counted, "stall"), blocked, watched);
+          "%s, %s blocked, in %s.".formatted(Text.count(counted, "stall"), blocked, watched);
       return new Verdict("stalled", headline + alerts, details);
     }
     LoopRow worst = report.loops().get(0);
@@ -70,7 +70,7 @@ record Verdict(String status, String headline, List<String> details) {
       notes.add(
           "%s more such notes are left out. Skipped in all: %s."
               .formatted(
-                  ofFiles.size() - MAX_NOTES, Words.count(report.input().skippedLines(), "line")));
+                  ofFiles.size() - MAX_NOTES, Text.count(report.input().skippedLines(), "line")));
     }
     List<Stop> stops = report.runs().stream().map(Run::stop).filter(Objects::nonNull).toList();
     long dropped = stops.stream().mapToLong(Stop::dropped).sum();
@@ -78,7 +78,7 @@ record Verdict(String status, String headline, List<String> details) {
     if (dropped > 0 || errors > 0) {
       notes.add(
           "The agent dropped %s and had %s, so the recording may have gaps."
-              .formatted(Words.count(dropped, "event"), Words.count(errors, "error")));
+              .formatted(Text.count(dropped, "event"), Text.count(errors, "error")));
     }
     if (report.stalls().pruned()) {
       notes.add("There are too many culprits to keep: some stalls count only in the totals.");

@@ -43,11 +43,6 @@ final class Words {
             culprit.line());
   }
 
-  static String count(long count, String noun) {
-    String plural = noun.endsWith("s") ? "es" : "s";
-    return count + " " + noun + (count == 1 ? "" : plural);
-  }
-
   /** Returns a length of time that may be days. */
   static String span(double millis) {
     if (millis < 120_000) {
@@ -102,7 +97,7 @@ final class Words {
       facts.add(
           "pattern "
               + detail.pattern()
-              + (length == null ? "" : " against " + count(length, "character")));
+              + (length == null ? "" : " against " + Text.count(length, "character")));
     }
     if (Boolean.TRUE.equals(detail.deadlock())) {
       facts.add("deadlock");
@@ -111,7 +106,7 @@ final class Words {
       facts.add("lock held by " + detail.lockOwner());
     }
     if (detail.callbacks() != null) {
-      facts.add(count(detail.callbacks(), "callback"));
+      facts.add(Text.count(detail.callbacks(), "callback"));
     }
     if (detail.depth() != null) {
       facts.add((detail.queue() == null ? "" : detail.queue() + " ") + "depth " + detail.depth());

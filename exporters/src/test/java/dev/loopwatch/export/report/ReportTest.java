@@ -237,6 +237,15 @@ class ReportTest {
   }
 
   @Test
+  void anApplicationUnderAFrameworksNameDoesNotOwnTheFramework() throws Exception {
+    Culprit culprit = new Culprit("io.vertx.shop.web.Signup", "validate", "Signup.java", 1);
+    AppPackages app = new AppPackages(report(start(1), stall("1", "main", 0, 60, culprit)));
+
+    assertThat(app.contains("io.vertx.shop.Dao.get(Dao.java:1)")).isTrue();
+    assertThat(app.contains("io.vertx.core.Future.map(Future.java:1)")).isFalse();
+  }
+
+  @Test
   void aLambdaReadsTheSameInEveryProcessAndJdk() {
     assertThat(
             List.of(

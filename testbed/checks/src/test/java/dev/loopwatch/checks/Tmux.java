@@ -33,7 +33,8 @@ final class Tmux implements AutoCloseable {
   /** Waits until the screen matches {@code regex}, and returns it. */
   String awaitScreen(String regex) {
     AtomicReference<String> seen = new AtomicReference<>();
-    await().untilAsserted(() -> assertThat(seen.updateAndGet(old -> screen())).containsPattern(regex));
+    await()
+        .untilAsserted(() -> assertThat(seen.updateAndGet(old -> screen())).containsPattern(regex));
     return seen.get();
   }
 

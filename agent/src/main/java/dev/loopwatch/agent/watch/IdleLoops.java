@@ -32,6 +32,10 @@ final class IdleLoops {
     return next;
   }
 
+  boolean allStayedIdle() {
+    return nextToLookAt(0) == ledgers.length;
+  }
+
   /** Reads the ledger first, so that whatever the look then misses shows as a change. */
   void beforeLook(int index) {
     long ledger = ledgers[index].get();

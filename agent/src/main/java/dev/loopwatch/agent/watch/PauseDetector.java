@@ -49,16 +49,14 @@ final class PauseDetector {
     boolean lookedBefore = hasLooked;
     hasLooked = true;
     heldNanos = 0;
-    boolean closely =
-        now - previous - step >= NOTABLY_LATE_NANOS || now - baselineAt >= BASELINE_NANOS;
-    if (!closely && !machine.hasCollected()) {
+    if (isCalm(previous, now)) {
       return null;
     }
     long gc = collected(now - previous);
     long other = 0;
     long from = due;
     long kept = 0;
-    if (closely) {
+    if (needsBaseline(previous, now)) {
       long cpuBefore = cpu;
       kept = takeBaseline(now);
       long stopped = now - due - kept;
@@ -86,6 +84,15 @@ final class PauseDetector {
     }
     recent.addLast(pause);
     return pause;
+  }
+
+  /** Tells cheaply that {@link #check} would find nothing. */
+  boolean isCalm(long previous, long now) {
+    return !needsBaseline(previous, now) && !machine.hasCollected();
+  }
+
+  private boolean needsBaseline(long previous, long now) {
+    return now - previous - step >= NOTABLY_LATE_NANOS || now - baselineAt >= BASELINE_NANOS;
   }
 
   /** Returns the collectors' pauses since the previous look, which was so long ago. */

@@ -46,6 +46,7 @@ public final class Watch {
   }
 
   private final Settings settings;
+  private final long step;
   private final LongSupplier clock;
   private final Health health;
   private final Host host;
@@ -69,6 +70,7 @@ public final class Watch {
   public Watch(
       Settings settings, List<String> loopGlobs, LongSupplier clock, Health health, Host host) {
     this.settings = settings;
+    this.step = settings.step();
     this.clock = clock;
     this.health = health;
     this.host = host;
@@ -171,7 +173,6 @@ public final class Watch {
    * compiled within seconds, where the endless loop around it is not.
    */
   private boolean step(Watchdog watchdog) {
-    long step = settings.step();
     long now = clock.getAsLong();
     // Steps keep to their grid, but time that the watchdog spent working is not lateness.
     due += ((now - due) / step + 1) * step;
@@ -251,7 +252,7 @@ public final class Watch {
     } catch (Throwable ignored) {
       // Nothing more can be done about it.
     }
-    sleep(settings.step());
+    sleep(step);
   }
 
   private static void sleep(long nanos) {

@@ -41,6 +41,7 @@ final class Watchdog {
   private long nextSample;
   private long intervalStart;
   private long nextInterval;
+  private long closeAt;
 
   Watchdog(
       Settings settings,
@@ -63,16 +64,27 @@ final class Watchdog {
     this.pauses = new PauseDetector(machine, settings.step(), start);
     this.previousLook = start;
     this.nextSample = start + settings.resolution();
-    this.intervalStart = start;
     this.nextInterval = start + settings.interval();
+    beginInterval(start);
   }
 
   /** Takes one look. The watchdog meant to be awake at {@code due}. */
+  @SuppressWarnings("ReferenceEquality") // The list is replaced whenever it changes.
   void look(long due, long now) {
-    // Alerts pass over an interval that began in the warm-up, so that one must end with it.
-    boolean closing =
-        now >= nextInterval
-            || (intervalStart < settings.warmupEnd() && now >= settings.warmupEnd());
+    // The watchdog wakes to cold caches, so an idle service pays for each line that runs.
+    if (now < closeAt
+        && loops.all() == known
+        && idle.allStayedIdle()
+        && pauses.isCalm(previousLook, now)) {
+      previousLook = now;
+      samplesSoFar += takeSamplesDue(now);
+    } else {
+      lookClosely(due, now);
+    }
+  }
+
+  private void lookClosely(long due, long now) {
+    boolean closing = now >= closeAt;
     lookAtLoops(due, now, closing);
     sampler.sample(episodes, now);
     if (now >= nextInterval) {
@@ -108,8 +120,7 @@ final class Watchdog {
     addNewLoops();
     long previous = previousLook;
     previousLook = now;
-    long samples = now < nextSample ? 0 : (now - nextSample) / settings.resolution() + 1;
-    nextSample += samples * settings.resolution();
+    long samples = takeSamplesDue(now);
     long weight = samples / MAX_SAMPLES_PER_LOOK + 1;
     Pause pause = pauses.check(previous, due, now, this::stillness);
     if (pause != null && pause.nanos() >= settings.threshold() && !watched.isEmpty()) {
@@ -133,6 +144,12 @@ final class Watchdog {
     for (int i = idle.nextToLookAt(0); i < watched.size(); i = idle.nextToLookAt(i + 1)) {
       lookAt(i, look);
     }
+  }
+
+  private long takeSamplesDue(long now) {
+    long samples = now < nextSample ? 0 : (now - nextSample) / settings.resolution() + 1;
+    nextSample += samples * settings.resolution();
+    return samples;
   }
 
   private void lookAt(int index, Look look) {
@@ -190,9 +207,16 @@ final class Watchdog {
     known = current;
   }
 
+  /** Alerts pass over an interval that began in the warm-up, so that one must end with it. */
+  private void beginInterval(long now) {
+    intervalStart = now;
+    closeAt =
+        now < settings.warmupEnd() ? Math.min(nextInterval, settings.warmupEnd()) : nextInterval;
+  }
+
   private void closeInterval(long now) {
     long start = intervalStart;
-    intervalStart = now;
+    beginInterval(now);
     Instant end = writer.wallClockAt(now);
     List<Interval> intervals = new ArrayList<>(watched.size());
     Set<WatchedLoop> ended = new HashSet<>();

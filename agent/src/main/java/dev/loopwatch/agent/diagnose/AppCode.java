@@ -124,11 +124,15 @@ public final class AppCode {
 
   private int detectInHandler(
       List<StackTraceElement> frames, int from, int to, Predicate<String> candidate) {
-    int certain =
-        topmost(
-            frames, from, to, candidate.and(name -> isAtHome(name) || origins.apply(name).isOwn()));
-    if (certain >= 0) {
-      return certain;
+    // One sure class vouches for all of its owner's: Quarkus puts its stubs in a jar of their own.
+    List<String> owners =
+        frames.subList(from, to).stream()
+            .map(StackTraceElement::getClassName)
+            .filter(candidate.and(name -> isAtHome(name) || origins.apply(name).isOwn()))
+            .map(Owner::of)
+            .toList();
+    if (!owners.isEmpty()) {
+      return topmost(frames, from, to, candidate.and(name -> owners.contains(Owner.of(name))));
     }
     for (int i = to - 1; i >= from; i--) {
       String entered = frames.get(i).getClassName();

@@ -90,6 +90,15 @@ class AppCodeTest {
   }
 
   @Test
+  void aStubInAnUnversionedJarDoesNotOutrankTheReleasedCodeThatItCalls() {
+    String stub = "org.acme.Orders$quarkusrestinvoker$list_d115";
+    AppCode app = app("io.quarkus.bootstrap.QuarkusEntryPoint", Map.of(stub, Origin.OWN_JAR));
+
+    assertThat(blamed(app, BCRYPT, "org.acme.Orders.list", stub + ".invoke:-1"))
+        .isEqualTo("org.acme.Orders.list");
+  }
+
+  @Test
   void aFrameworkThatNobodyListedIsPassedOver() {
     String[] stack = {SLEEP, "org.novel.Json.write", HANDLER, "org.novel.Router.route"};
 

@@ -113,13 +113,18 @@ public final class AppCode {
       if (to == frames.size()
           || (PASSING_ON.contains(last.getMethodName()) && !candidate.test(last.getClassName()))) {
         int found = detectInHandler(frames, from, to, candidate);
-        if (found >= 0) {
+        if (found >= 0 && !(from > 0 && callsNextHandler(frames, from, found))) {
           return found;
         }
         from = to;
       }
     }
     return -1;
+  }
+
+  /** Vert.x's {@code next} lies between a handler and the method that calls the next one. */
+  private static boolean callsNextHandler(List<StackTraceElement> frames, int from, int caller) {
+    return caller == from || frames.get(caller - 1).getMethodName().equals("next");
   }
 
   private int detectInHandler(

@@ -122,6 +122,27 @@ class AppCodeTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "io.netty.channel.AbstractChannelHandlerContext.fireChannelRead",
+        "io.vertx.ext.web.impl.Base.iterateNext io.vertx.ext.web.impl.RoutingContextImpl.next",
+        "com.linecorp.armeria.server.AnnotatedService.serve"
+      })
+  void notEvenWhenTheTimeWentInTheFrameworkAfterIt(String passingOn) {
+    Blame blame = ACME.blame(onLoop(JACKSON, passingOn, "com.acme.AccessLog.filter"));
+
+    assertThat(blame.culprit().method()).isEqualTo("writeValue");
+    assertThat(blame.library()).isTrue();
+  }
+
+  @Test
+  void aLineThatCalledALibraryWithHandlersOfItsOwnIsToBlame() {
+    String client = "org.apache.rpc.Filter.doFilter org.apache.rpc.Client.call";
+
+    assertThat(blamed(ACME, JACKSON, client, HANDLER)).isEqualTo("com.acme.Shop.handle");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
         "com.acme.Orders$$SpringCGLIB$$0.save:-1",
         "com.acme.$Proxy12.save:-1",
         "jdk.proxy2.$Proxy12.save:-1",

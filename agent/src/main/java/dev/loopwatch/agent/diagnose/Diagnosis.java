@@ -115,7 +115,7 @@ public final class Diagnosis {
     boolean supported =
         cpu == Evidence.Times.UNKNOWN
             ? runnable.stream().noneMatch(one -> one.frames().isEmpty())
-            : (cpu + shares.starved()) * 3 >= shares.running() * share(runnable, readings);
+            : cpu * 3 + shares.starved() >= shares.running() * share(runnable, readings);
     if (supported) {
       return readings;
     }

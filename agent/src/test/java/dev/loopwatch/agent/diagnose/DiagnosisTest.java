@@ -94,9 +94,10 @@ class DiagnosisTest {
     assertThat(verdict.culprit().location()).isEqualTo("Shop.java:42");
   }
 
-  @Test
-  void norIsOneThatWasCaughtComputingAndThenMostlyWaited() {
-    assertThat(verdict(times(20, 90, 0, 0, 0), sample(400, COMPUTING)).cause())
+  @ParameterizedTest
+  @CsvSource({"20, 90", "15, 160"})
+  void norIsOneThatWasCaughtComputingAndThenMostlyWaited(long cpu, long runQueue) {
+    assertThat(verdict(times(cpu, runQueue, 0, 0, 0), sample(400, COMPUTING)).cause())
         .isEqualTo(Cause.UNKNOWN);
   }
 

@@ -1,6 +1,7 @@
 package dev.loopwatch.agent.watch;
 
 import dev.loopwatch.agent.diagnose.AppCode;
+import dev.loopwatch.agent.diagnose.ColdStart;
 import dev.loopwatch.agent.diagnose.Diagnosis;
 import dev.loopwatch.agent.diagnose.Verdict;
 import dev.loopwatch.export.Cause;
@@ -59,8 +60,7 @@ final class StallWriter {
   Stall ofLoop(String id, Instant start, LoopState loop, Stretch stretch, Stage stage) {
     Verdict verdict = diagnose(stretch);
     long began = stretch.span().start();
-    boolean warmingUp =
-        began < settings.warmupEnd() && (loadsClasses(verdict) || wasMissed(verdict, began));
+    boolean warmingUp = began < settings.warmupEnd() && isOfTheStart(verdict, began);
     Culprit culprit = verdict.culprit();
     long cpu = stretch.times().cpuNanos();
     return new Stall(
@@ -101,20 +101,11 @@ final class StallWriter {
         List.of());
   }
 
-  /** At start-up the compiler's threads often keep a loop that loads classes from its core. */
-  private static boolean loadsClasses(Verdict verdict) {
-    double lead =
-        verdict.stacks().stream()
-            .mapToDouble(
-                stack -> stack.weightMs() * (stack.cause() == Cause.CLASS_LOADING ? 1 : -1))
-            .sum();
-    return verdict.cause() == Cause.CLASS_LOADING
-        || (verdict.cause() == Cause.CPU_STARVED && lead > 0);
-  }
-
-  /** The watchdog is built when the first loop starts, which is just when that loads classes. */
-  private boolean wasMissed(Verdict verdict, long began) {
-    return began < blindUntil && settings.takesStacks() && verdict.stacks().isEmpty();
+  private boolean isOfTheStart(Verdict verdict, long began) {
+    // The watchdog is built when the first loop starts, which is just when that loads classes.
+    boolean missed = began < blindUntil && verdict.stacks().isEmpty();
+    // With no stacks, no stall names a line of the application's.
+    return settings.takesStacks() && (missed || ColdStart.explains(verdict));
   }
 
   private boolean isIgnored(Culprit culprit) {

@@ -1,0 +1,51 @@
+package dev.loopwatch.agent.diagnose;
+
+import static dev.loopwatch.agent.diagnose.Given.HANDLER;
+import static dev.loopwatch.agent.diagnose.Given.SLEEP;
+import static dev.loopwatch.agent.diagnose.Given.in;
+import static dev.loopwatch.agent.diagnose.Given.onCpu;
+import static dev.loopwatch.agent.diagnose.Given.onLoop;
+import static dev.loopwatch.agent.diagnose.Given.running;
+import static dev.loopwatch.agent.diagnose.Given.sample;
+import static dev.loopwatch.agent.diagnose.Given.times;
+import static dev.loopwatch.agent.diagnose.Given.verdict;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ColdStartTest {
+  private static final String FRAMEWORK = "io.netty.buffer.Chunk.<init>";
+  private static final Snapshot LOADING = running("java.lang.ClassLoader.loadClass", FRAMEWORK);
+
+  @Test
+  void explainsLoadingAndTheFrameworksWaitsForOthersThatLoad() {
+    assertThat(
+            List.of(
+                verdict(onCpu(400), sample(400, running("com.acme.Shop.<clinit>"))),
+                verdict(onCpu(5), sample(400, running(FRAMEWORK))),
+                verdict(onCpu(0), sample(400, locked(FRAMEWORK, false))),
+                verdict(onCpu(400), sample(270, running(FRAMEWORK)), sample(130, LOADING)),
+                verdict(times(50, 350, 0, 0, 0), sample(400, LOADING))))
+        .allMatch(ColdStart::explains);
+  }
+
+  @Test
+  void butNoLineOfTheApplicationsNoDeadlockAndNoLastingWork() {
+    assertThat(
+            List.of(
+                verdict(onCpu(5), sample(400, running(HANDLER))),
+                verdict(onCpu(0), sample(400, locked(HANDLER, false))),
+                verdict(onCpu(400), sample(270, running(HANDLER)), sample(130, LOADING)),
+                verdict(onCpu(0), sample(400, locked(FRAMEWORK, true))),
+                verdict(onCpu(400), sample(350, running(FRAMEWORK)), sample(50, LOADING)),
+                verdict(onCpu(0), sample(400, in(Thread.State.TIMED_WAITING, SLEEP, FRAMEWORK))),
+                verdict(times(50, 350, 0, 0, 0), sample(400, running(HANDLER)))))
+        .noneMatch(ColdStart::explains);
+  }
+
+  private static Snapshot locked(String frame, boolean deadlock) {
+    return new Snapshot(
+        onLoop(frame), Thread.State.BLOCKED, false, new Snapshot.Lock("main", List.of(), deadlock));
+  }
+}

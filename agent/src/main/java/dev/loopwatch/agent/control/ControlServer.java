@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ControlServer {
   private static final String PART = "control";
-  private static final long POLL_NANOS = MILLISECONDS.toNanos(500);
+  private static final long POLL_NANOS = SECONDS.toNanos(1);
 
-  /** The pace while a command is at hand: a viewer, or an attach that is about to ask. */
+  /** The pace while a command is at hand: a viewer, or one that has just attached or asked. */
   private static final long EAGER_POLL_NANOS = MILLISECONDS.toNanos(50);
 
   private static final long EAGER_NANOS = SECONDS.toNanos(1);
@@ -37,7 +37,7 @@ public final class ControlServer {
   private final long since = System.nanoTime();
   private Origin origin;
   private @Nullable ControlDirectory directory;
-  private final long eagerUntil;
+  private long eagerUntil;
   private boolean swept;
   private boolean detached;
   private volatile boolean stopping;
@@ -168,6 +168,7 @@ public final class ControlServer {
     if (!Files.deleteIfExists(directory.resolve(request))) {
       return;
     }
+    eagerUntil = System.nanoTime() + EAGER_NANOS;
     String[] parts = request.split("\\.", -1);
     String id = parts[0];
     String verb = parts[1];

@@ -81,16 +81,19 @@ class CommandsIT {
 
   @Test
   void anAgentFromStartUpIsNeverDoubledAndNeedsNoAttach() throws IOException {
-    try (Child jvm =
-        startIdleLoop(
-            fork ->
-                fork.flags("-XX:+DisableAttachMechanism", "-Djava.io.tmpdir=" + directory)
-                    .agent("loops=main", "treshold=1s", "webhook=http://127.0.0.1:1/s3cret")
-                    .agent("threshold=2s"))) {
+    try (WebhookReceiver hook = new WebhookReceiver();
+        Child jvm =
+            startIdleLoop(
+                fork ->
+                    fork.flags("-XX:+DisableAttachMechanism", "-Djava.io.tmpdir=" + directory)
+                        .agent("loops=main", "treshold=1s", hook.option())
+                        .agent("threshold=2s"))) {
       assertThat(jvm.stderr()).contains("treshold", "threshold", "given twice");
 
       assertThat(done("attach", jvm.pid())).contains("started with -javaagent", "main (nio)");
-      assertThat(done("status", jvm.pid())).contains("threshold=50ms").doesNotContain("s3cret");
+      assertThat(done("status", jvm.pid()))
+          .contains("threshold=50ms")
+          .doesNotContain(WebhookReceiver.SECRET);
       assertThat(Cli.agentThreads(jvm.pid())).containsOnlyOnce("loopwatch-contr");
 
       jvm.stop();

@@ -16,7 +16,8 @@ import org.junit.jupiter.api.Test;
 
 class ColdStartTest {
   private static final String FRAMEWORK = "io.netty.buffer.Chunk.<init>";
-  private static final Snapshot LOADING = running("java.lang.ClassLoader.loadClass", FRAMEWORK);
+  private static final String LOAD_CLASS = "java.lang.ClassLoader.loadClass";
+  private static final Snapshot LOADING = running(LOAD_CLASS, FRAMEWORK);
 
   @Test
   void explainsLoadingAndTheFrameworksWaitsForOthersThatLoad() {
@@ -24,28 +25,33 @@ class ColdStartTest {
             List.of(
                 verdict(onCpu(400), sample(400, running("com.acme.Shop.<clinit>"))),
                 verdict(onCpu(5), sample(400, running(FRAMEWORK))),
-                verdict(onCpu(0), sample(400, locked(FRAMEWORK, false))),
+                verdict(onCpu(0), sample(400, locked(FRAMEWORK, LOAD_CLASS, false))),
                 verdict(onCpu(400), sample(270, running(FRAMEWORK)), sample(130, LOADING)),
                 verdict(times(50, 350, 0, 0, 0), sample(400, LOADING))))
         .allMatch(ColdStart::explains);
   }
 
   @Test
-  void butNoLineOfTheApplicationsNoDeadlockAndNoLastingWork() {
+  void butNoLineOfTheApplicationsAndNothingThatShowsNoLoading() {
     assertThat(
             List.of(
                 verdict(onCpu(5), sample(400, running(HANDLER))),
-                verdict(onCpu(0), sample(400, locked(HANDLER, false))),
+                verdict(onCpu(5)),
+                verdict(onCpu(0), sample(400, locked(HANDLER, LOAD_CLASS, false))),
+                verdict(onCpu(0), sample(400, locked(FRAMEWORK, SLEEP, false))),
                 verdict(onCpu(400), sample(270, running(HANDLER)), sample(130, LOADING)),
-                verdict(onCpu(0), sample(400, locked(FRAMEWORK, true))),
+                verdict(onCpu(0), sample(400, locked(FRAMEWORK, LOAD_CLASS, true))),
                 verdict(onCpu(400), sample(350, running(FRAMEWORK)), sample(50, LOADING)),
                 verdict(onCpu(0), sample(400, in(Thread.State.TIMED_WAITING, SLEEP, FRAMEWORK))),
                 verdict(times(50, 350, 0, 0, 0), sample(400, running(HANDLER)))))
         .noneMatch(ColdStart::explains);
   }
 
-  private static Snapshot locked(String frame, boolean deadlock) {
+  private static Snapshot locked(String frame, String owner, boolean deadlock) {
     return new Snapshot(
-        onLoop(frame), Thread.State.BLOCKED, false, new Snapshot.Lock("main", List.of(), deadlock));
+        onLoop(frame),
+        Thread.State.BLOCKED,
+        false,
+        new Snapshot.Lock("main", onLoop(owner), deadlock));
   }
 }

@@ -32,6 +32,12 @@ final class Sampler {
 
   private static final long MAX_CREDIT_NANOS = 200_000_000;
 
+  /**
+   * A stall this long has credit for one more capture, which shorter ones can't use up. That is in
+   * time for its first event.
+   */
+  private static final long LONG_STALL_NANOS = 750_000_000;
+
   /** A capture that waited this long was held up by compiled code that can't be stopped. */
   private static final long HELD_UP_NANOS = 20_000_000;
 
@@ -93,7 +99,7 @@ final class Sampler {
     }
     long credit = Math.min(MAX_CREDIT_NANOS, CREDIT_NANOS + now / CREDIT_SHARE);
     if (!episode.hasCaptures()) {
-      return -credit;
+      return episode.span().nanos() < LONG_STALL_NANOS ? -credit : -credit - CREDIT_NANOS;
     }
     return episode.isCaptureUrgent() ? -credit / 2 : 0;
   }

@@ -98,6 +98,22 @@ class SamplingTest {
   }
 
   @Test
+  void aLongStallGetsItsStackThoughEarlierOnesSpentTheBudget() {
+    rig.capturePause = 40 * MS;
+    for (int i = 0; i < 3; i++) {
+      rig.callback(100, computing("small"));
+      rig.idle(100);
+    }
+    rig.callback(1200, computing("large"));
+    rig.idle(100);
+
+    assertThat(rig.finished().get(2).stacks()).isEmpty();
+    assertThat(rig.stalls.subList(3, rig.stalls.size()))
+        .extracting(stall -> stall.culprit().method())
+        .containsOnly("large");
+  }
+
+  @Test
   void manyQuickSearchesAreNoRunaway() {
     rig.begin(Phase.POLL);
     for (int i = 0; i < 4000; i++) {

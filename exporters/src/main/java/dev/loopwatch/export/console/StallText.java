@@ -123,6 +123,9 @@ public final class StallText {
     if (stall.cpuMs() != null) {
       facts.add(Text.millis(stall.cpuMs()) + " on CPU");
     }
+    if (stall.cause() == Cause.CPU && stall.culprit() == null) {
+      facts.add("no stack was taken, so what it computed is not known");
+    }
     if (stall.gcMs() > 0) {
       facts.add(Text.millis(stall.gcMs()) + " in garbage collection");
     }

@@ -30,7 +30,7 @@ import picocli.CommandLine.TypeConversionException;
 @Command(
     name = "report",
     sortOptions = false,
-    description = "Say what blocked the loops in recordings, and fail a build on it.")
+    description = "Says what blocked the loops in recordings, and fails a build on it.")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class ReportCommand implements Callable<Integer> {
   private enum Format {

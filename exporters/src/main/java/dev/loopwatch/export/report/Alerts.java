@@ -7,7 +7,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Pairs each alert that fired with the one that resolved it. */
@@ -50,16 +52,13 @@ final class Alerts {
     }
   }
 
-  private final List<Episode> events = new ArrayList<>();
+  /** A set, since each capture of an agent begins with the alerts that are firing. */
+  private final Set<Episode> events = new LinkedHashSet<>();
+
   private long fired;
   private boolean pruned;
 
   void add(Run run, Alert alert) {
-    fired += alert.firing() ? 1 : 0;
-    if (events.size() == MAX_EVENTS) {
-      pruned = true;
-      return;
-    }
     Alert light =
         new Alert(
             alert.time(),
@@ -72,7 +71,16 @@ final class Alerts {
             Words.clip(alert.message(), 1000),
             alert.cause(),
             Words.clip(alert.culprit()));
-    events.add(new Episode(run, light, alert.firing() ? null : alert.time()));
+    Episode event = new Episode(run, light, alert.firing() ? null : alert.time());
+    if (events.contains(event)) {
+      return;
+    }
+    fired += alert.firing() ? 1 : 0;
+    if (events.size() == MAX_EVENTS) {
+      pruned = true;
+    } else {
+      events.add(event);
+    }
   }
 
   long fired() {
@@ -85,9 +93,10 @@ final class Alerts {
 
   /** Returns the episodes, earliest first. */
   List<Episode> episodes() {
-    events.sort(Comparator.comparing(event -> event.alert().time()));
+    List<Episode> inOrder = new ArrayList<>(events);
+    inOrder.sort(Comparator.comparing(event -> event.alert().time()));
     List<Episode> episodes = new ArrayList<>();
-    for (Episode event : events) {
+    for (Episode event : inOrder) {
       int firing = event.alert().firing() ? -1 : resolvedBy(event, episodes);
       if (firing < 0) {
         episodes.add(event);

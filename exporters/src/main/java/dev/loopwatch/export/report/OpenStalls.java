@@ -4,17 +4,17 @@ import dev.loopwatch.export.Stall;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Passes each stall on once: its finished record or, failing that, its longest ongoing one. The
- * records may come in any order, as they do when rotated files were renamed.
+ * records may come in any order, as they do when rotated files were renamed, and twice, as they do
+ * when {@code watch} recorded an agent that has a recording of its own.
  */
 final class OpenStalls {
   private static final long MAX_OPEN_BYTES = 24 << 20;
   private static final int MAX_FINISHED = 100_000;
 
-  /** A stall gives ongoing records from 1 s on, so the ids of short ones need not be kept. */
+  /** A stall gives ongoing records from 1 s on, so short ones must not crowd its id out. */
   private static final double LONG_MS = 500;
 
   /**
@@ -23,21 +23,14 @@ final class OpenStalls {
    */
   private record Id(Run run, String id) {}
 
-  private record Span(long fromMs, long toMs) {
-    static Span of(Stall stall) {
-      long fromMs = stall.start().toEpochMilli();
-      return new Span(fromMs, fromMs + Math.round(stall.durationMs()));
-    }
-
-    boolean overlaps(@Nullable Span other) {
-      return other != null && fromMs <= other.toMs && other.fromMs <= toMs;
-    }
-  }
+  private record Finished(Period period, int part) {}
 
   private final BiConsumer<Run, Stall> out;
   private final Map<Id, Stall> open = new LinkedHashMap<>();
-  private final Map<Id, Span> finished = new LinkedHashMap<>();
+  private final Map<Id, Finished> finishedLong = new LinkedHashMap<>();
+  private final Map<Id, Finished> finishedShort = new LinkedHashMap<>();
   private long openBytes;
+  private long repeated;
 
   OpenStalls(BiConsumer<Run, Stall> out) {
     this.out = out;
@@ -45,13 +38,20 @@ final class OpenStalls {
 
   void add(Run run, Stall stall) {
     Id id = new Id(run, Words.clip(stall.id(), 64));
-    Span span = Span.of(stall);
-    if (stall.ongoing() && span.overlaps(finished.get(id))) {
-      return;
+    Period period = periodOf(stall);
+    Finished known = finishedLike(stall).get(id);
+    if (known != null && period.overlaps(known.period())) {
+      if (stall.ongoing()) {
+        return;
+      }
+      if (known.part() != run.part()) {
+        repeated++;
+        return;
+      }
     }
     Stall earlier = open.remove(id);
     openBytes -= earlier == null ? 0 : bytes(earlier);
-    if (earlier != null && !span.overlaps(Span.of(earlier))) {
+    if (earlier != null && !period.overlaps(periodOf(earlier))) {
       finish(id, earlier);
       earlier = null;
     }
@@ -74,6 +74,11 @@ final class OpenStalls {
     }
   }
 
+  /** Returns how many stalls were passed over because another recording had them. */
+  long repeated() {
+    return repeated;
+  }
+
   private void giveUpOldest() {
     Map.Entry<Id, Stall> oldest = open.entrySet().iterator().next();
     openBytes -= bytes(oldest.getValue());
@@ -82,13 +87,20 @@ final class OpenStalls {
   }
 
   private void finish(Id id, Stall stall) {
-    if (stall.durationMs() >= LONG_MS) {
-      finished.put(id, Span.of(stall));
-    }
+    Map<Id, Finished> finished = finishedLike(stall);
+    finished.put(id, new Finished(periodOf(stall), id.run().part()));
     if (finished.size() > MAX_FINISHED) {
       finished.remove(finished.keySet().iterator().next());
     }
     out.accept(id.run(), stall);
+  }
+
+  private Map<Id, Finished> finishedLike(Stall stall) {
+    return stall.ongoing() || stall.durationMs() >= LONG_MS ? finishedLong : finishedShort;
+  }
+
+  private static Period periodOf(Stall stall) {
+    return Period.of(stall.start(), stall.durationMs());
   }
 
   private static long bytes(Stall stall) {

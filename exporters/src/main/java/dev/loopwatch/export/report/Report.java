@@ -103,7 +103,7 @@ public final class Report {
         mutedDelay.add(run, stall);
       }
     } else if (event instanceof Alert alert) {
-      run.saw(alert.time(), 0);
+      run.alerted(alert.time());
       alerts.add(run, alert);
     } else if (event instanceof Start start) {
       run.started(start);
@@ -185,15 +185,13 @@ public final class Report {
     return runs.stream().mapToLong(Run::toMs).max().orElseThrow();
   }
 
-  /** Returns how long any process was watched, without the gaps between runs. */
+  /** Returns how long any process was watched, without the gaps between runs or captures. */
   long watchedMs() {
-    long watchedMs = 0;
-    long reached = 0;
-    for (Run run : runs.stream().sorted(Comparator.comparingLong(Run::fromMs)).toList()) {
-      watchedMs += Math.max(0, run.toMs() - Math.max(reached, run.fromMs()));
-      reached = Math.max(reached, run.toMs());
-    }
-    return watchedMs;
+    return Period.coveredMs(runs.stream().flatMap(run -> run.watched().stream()).toList());
+  }
+
+  long repeatedStalls() {
+    return open.repeated();
   }
 
   Culprits stalls() {

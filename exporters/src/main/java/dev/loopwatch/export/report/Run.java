@@ -4,11 +4,20 @@ import dev.loopwatch.export.Stall;
 import dev.loopwatch.export.Start;
 import dev.loopwatch.export.Stop;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One process, from when the agent started in it until it stopped. */
 final class Run {
+  private static final int MAX_PERIODS = 100;
+
+  /** Each capture by {@code watch} ends with a stop, and nothing is known until the next. */
+  private final List<Period> watched = new ArrayList<>();
+
+  private boolean inPeriod;
+  private int part;
   private @Nullable Start start;
   private @Nullable Stop stop;
   private @Nullable Stall longestPause;
@@ -18,6 +27,7 @@ final class Run {
   private long toMs;
 
   void started(Start event) {
+    part++;
     app = Words.clip(event.options().getOrDefault("app", ""));
     threshold = Words.clip(event.options().getOrDefault("threshold", ""));
     start =
@@ -33,6 +43,7 @@ final class Run {
 
   void stopped(Stop event) {
     stop = event;
+    inPeriod = watched.size() == MAX_PERIODS;
   }
 
   void paused(Stall pause) {
@@ -44,8 +55,26 @@ final class Run {
 
   /** Notes a time that the files cover. The start is not one: each rotated file repeats it. */
   void saw(Instant time, double durationMs) {
+    Period period = Period.of(time, durationMs);
+    watched.add(inPeriod ? watched.remove(watched.size() - 1).with(period) : period);
+    inPeriod = true;
+    fromMs = Math.min(fromMs, period.fromMs());
+    toMs = Math.max(toMs, period.toMs());
+  }
+
+  /** An alert that a capture begins with may have fired long before. */
+  void alerted(Instant time) {
     fromMs = Math.min(fromMs, time.toEpochMilli());
-    toMs = Math.max(toMs, time.toEpochMilli() + Math.round(durationMs));
+    toMs = Math.max(toMs, time.toEpochMilli());
+  }
+
+  List<Period> watched() {
+    return watched;
+  }
+
+  /** Returns the number of start lines so far, which tells one file or capture from the next. */
+  int part() {
+    return part;
   }
 
   @Nullable Start start() {

@@ -80,6 +80,11 @@ record Verdict(String status, String headline, List<String> details) {
           "The agent dropped %s and had %s, so the recording may have gaps."
               .formatted(Text.count(dropped, "event"), Text.count(errors, "error")));
     }
+    if (report.repeatedStalls() > 0) {
+      notes.add(
+          "Recordings of one process overlap: a stall in both counts once, but the delay of that time"
+              + " counts twice.");
+    }
     if (report.stalls().pruned()) {
       notes.add("There are too many culprits to keep: some stalls count only in the totals.");
     }

@@ -3,7 +3,9 @@ package dev.loopwatch.agent.cli;
 import dev.loopwatch.agent.control.Handover;
 import dev.loopwatch.agent.control.Origin;
 import dev.loopwatch.agent.options.Options;
+import dev.loopwatch.export.otel.OtelOptions;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine;
@@ -19,11 +21,16 @@ final class AgentOptions {
     this.arguments = List.copyOf(arguments);
     Path here = Path.of("").toAbsolutePath();
     Options options = Options.parse(arguments, Map.of(), Map.of(), here);
-    if (!options.problems().isEmpty()) {
-      throw new ParameterException(command, String.join("\n", options.problems()));
+    Map<String, String> otel = options.otel().options();
+    List<String> problems = new ArrayList<>(options.problems());
+    if (!otel.isEmpty()) {
+      problems.addAll(OtelOptions.problems(otel));
+    }
+    if (!problems.isEmpty()) {
+      throw new ParameterException(command, String.join("\n", problems));
     }
     // A path that the JVM's own settings give stays relative to the JVM's directory.
-    boolean mayNameFiles = options.record() != null || !options.otel().options().isEmpty();
+    boolean mayNameFiles = options.record() != null || !otel.isEmpty();
     workingDirectory = mayNameFiles ? here.toString() : "";
   }
 

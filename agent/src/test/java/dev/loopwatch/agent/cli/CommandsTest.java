@@ -58,6 +58,10 @@ class CommandsTest {
     "attach -- -1, is not a process id",
     "attach " + NO_PID + " treshold=1s, threshold",
     "attach " + NO_PID + " --threshold=1s, no dashes",
+    "attach " + NO_PID + " otel.exporter.otlp.protocol=http, must be http/protobuf or grpc",
+    "attach " + NO_PID + " otel.exporter.otlp.logs.endpoint=notaurl, otlp.logs.endpoint must",
+    "attach " + NO_PID + " otel.exporter.otlp.headers=key, must be key=value",
+    "attach " + NO_PID + " otel.metric.export.interval=often, must be a duration",
     "watch " + NO_PID + " threshold=soon, soon",
     "watch " + NO_PID + " --duration 5, such as 250ms"
   })
@@ -65,6 +69,20 @@ class CommandsTest {
     assertThat(run(arguments.split(" "))).isEqualTo(2);
     assertThat(err.toString()).contains(complaint, "--help");
     assertThat(err.toString()).doesNotContain("Exception");
+  }
+
+  @Test
+  void goodOtelOptionsPassThoughOnlyTheJvmCanSeeTheirFiles() {
+    String otlp = "otel.exporter.otlp.";
+
+    run(
+        "attach",
+        NO_PID,
+        otlp + "protocol=GRPC",
+        otlp + "timeout=5s",
+        otlp + "certificate=/no/ca.pem");
+
+    assertThat(err.toString()).startsWith("There is no process");
   }
 
   @ParameterizedTest

@@ -42,7 +42,7 @@ record Destination(String signal, String address, OtelConfig settings) {
     }
     checkFiles(signal, config);
     HttpTarget target = target(signal, config);
-    Map<String, String> headers = headers(config.otlpName(signal, "headers"), config);
+    Map<String, String> headers = headers(signal, config);
     if (target.authorization() != null) {
       headers.putIfAbsent("Authorization", target.authorization());
     }
@@ -62,7 +62,7 @@ record Destination(String signal, String address, OtelConfig settings) {
     return config.getString(config.otlpName(signal, "endpoint"));
   }
 
-  private static HttpTarget target(String signal, OtelConfig config) {
+  static HttpTarget target(String signal, OtelConfig config) {
     String name = config.otlpName(signal, "endpoint");
     boolean grpc = "grpc".equals(config.getString(config.otlpName(signal, "protocol")));
     HttpTarget target;
@@ -93,7 +93,8 @@ record Destination(String signal, String address, OtelConfig settings) {
     }
   }
 
-  private static Map<String, String> headers(String name, OtelConfig config) {
+  static Map<String, String> headers(String signal, OtelConfig config) {
+    String name = config.otlpName(signal, "headers");
     Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     config
         .getMap(name)

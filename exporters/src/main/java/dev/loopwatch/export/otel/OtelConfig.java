@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -41,11 +42,19 @@ final class OtelConfig implements ConfigProperties {
               List.of("explicit_bucket_histogram", "base2_exponential_bucket_histogram"));
 
   private final Map<String, String> values = new HashMap<>();
-  private final Health health;
+  private final BiConsumer<String, String> malformed;
 
   /** Takes the sources of settings, weakest first. */
   OtelConfig(List<Map<String, String>> sources, Health health) {
-    this.health = health;
+    this(
+        sources,
+        (name, expected) ->
+            health.tellOnce(name, "otel: ignoring " + name + ", which must be " + expected));
+  }
+
+  /** Tells {@code malformed} the name of each bad setting that is read, and what it must be. */
+  OtelConfig(List<Map<String, String>> sources, BiConsumer<String, String> malformed) {
+    this.malformed = malformed;
     sources.forEach(this::override);
   }
 
@@ -59,7 +68,7 @@ final class OtelConfig implements ConfigProperties {
 
   /** Returns a copy in which one setting differs. */
   OtelConfig with(String name, String value) {
-    OtelConfig copy = new OtelConfig(List.of(values), health);
+    OtelConfig copy = new OtelConfig(List.of(values), malformed);
     copy.values.put(name, value);
     return copy;
   }
@@ -78,7 +87,7 @@ final class OtelConfig implements ConfigProperties {
     if (value != null && choices != null) {
       value = value.toLowerCase(Locale.ROOT);
       if (!choices.contains(value)) {
-        ignore(key, String.join(" or ", choices));
+        malformed.accept(key, String.join(" or ", choices));
         value = null;
       }
     }
@@ -125,7 +134,7 @@ final class OtelConfig implements ConfigProperties {
     for (String item : getList(name)) {
       int equals = item.indexOf('=');
       if (equals <= 0) {
-        health.tellOnce(name, "otel: ignoring an item of " + name + " that is not key=value");
+        malformed.accept("an item of " + name, "key=value");
       } else if (equals < item.length() - 1) {
         pairs.put(item.substring(0, equals).strip(), item.substring(equals + 1).strip());
       }
@@ -155,14 +164,10 @@ final class OtelConfig implements ConfigProperties {
     String text = getString(name);
     try {
       return text == null ? null : parser.apply(text);
-    } catch (IllegalArgumentException malformed) {
-      ignore(name, expected);
+    } catch (IllegalArgumentException unreadable) {
+      malformed.accept(name, expected);
       return null;
     }
-  }
-
-  private void ignore(String name, String expected) {
-    health.tellOnce(name, "otel: ignoring " + name + ", which must be " + expected);
   }
 
   private static Duration duration(String text) {

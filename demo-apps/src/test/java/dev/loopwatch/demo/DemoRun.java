@@ -12,18 +12,30 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A finished run of demo-apps.jar under the agent. */
 record DemoRun(Child process, Recording recording) {
   /** These causes blame the machine, and on a shared one they may be true of any run. */
   private static final Set<String> MACHINE = Set.of("cpu-starved", "paused");
 
+  private static final int ATTEMPTS = 3;
+
   static Fork demo(Object... arguments) {
     return Fork.jar(Project.built("demo-apps/target/demo-apps.jar"), arguments);
   }
 
+  /** Plays a scenario again if the machine got in its way. The last attempt counts regardless. */
   static DemoRun of(Path directory, Object... arguments) {
-    Recording recording = Recording.in(directory);
+    for (int attempt = 1; ; attempt++) {
+      DemoRun run = play(new Recording(directory.resolve(attempt + ".jsonl")), arguments);
+      if (attempt == ATTEMPTS || !run.wasDisturbed()) {
+        return run;
+      }
+    }
+  }
+
+  private static DemoRun play(Recording recording, Object... arguments) {
     Child process =
         demo(arguments).arguments("--seconds", 2).agent("warmup=0s", recording.option()).run();
     assertThat(process.awaitExit()).as("%s", process).isZero();
@@ -63,6 +75,16 @@ record DemoRun(Child process, Recording recording) {
   /** Returns the longest that the client waited for {@code path}, as it printed. */
   long feltMaxMs(String path) {
     return Long.parseLong(process.awaitStdout("^  " + path + " .* (\\d+) ms$").group(1));
+  }
+
+  /**
+   * Short of cores, a collection takes many times as long, and the watchdog misses stalls whole.
+   */
+  private boolean wasDisturbed() {
+    return Stream.concat(recording.stalls().stream(), recording.alerts().stream())
+        .map(record -> record.path("cause").asText())
+        .anyMatch(
+            cause -> MACHINE.contains(cause) || cause.equals("gc") || cause.equals("unknown"));
   }
 
   private static boolean isOfTheService(JsonNode record) {

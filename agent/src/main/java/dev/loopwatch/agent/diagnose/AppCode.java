@@ -1,8 +1,8 @@
 package dev.loopwatch.agent.diagnose;
 
 import dev.loopwatch.export.Owner;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
@@ -16,10 +16,6 @@ import org.jspecify.annotations.Nullable;
  * frame that the framework called.
  */
 public final class AppCode {
-  /** Methods of frameworks by which one handler leaves a request to the next. */
-  private static final Set<String> PASSING_ON =
-      Set.of("fireChannelRead", "iterateNext", "handleRequest", "onHalfClose", "doFilter", "serve");
-
   private final List<String> prefixes;
   private final @Nullable String mainClass;
   private final @Nullable String home;
@@ -111,20 +107,15 @@ public final class AppCode {
     for (int to = 1; to <= frames.size(); to++) {
       StackTraceElement last = frames.get(to - 1);
       if (to == frames.size()
-          || (PASSING_ON.contains(last.getMethodName()) && !candidate.test(last.getClassName()))) {
+          || (Relays.entersNextHandler(last) && !candidate.test(last.getClassName()))) {
         int found = detectInHandler(frames, from, to, candidate);
-        if (found >= 0 && !(from > 0 && callsNextHandler(frames, from, found))) {
+        if (found >= 0) {
           return found;
         }
         from = to;
       }
     }
     return -1;
-  }
-
-  /** Vert.x's {@code next} lies between a handler and the method that calls the next one. */
-  private static boolean callsNextHandler(List<StackTraceElement> frames, int from, int caller) {
-    return caller == from || frames.get(caller - 1).getMethodName().equals("next");
   }
 
   private int detectInHandler(
@@ -152,10 +143,12 @@ public final class AppCode {
     return className -> Owner.of(className).equals(owner);
   }
 
-  /** Prefers a line that somebody wrote to a proxy or a generated stub. */
+  /** Passes over relays, and prefers a line that somebody wrote to a proxy or a generated stub. */
   private static int topmost(
       List<StackTraceElement> frames, int from, int to, Predicate<String> owned) {
-    IntPredicate own = i -> owned.test(frames.get(i).getClassName());
+    IntPredicate isOwned = i -> owned.test(frames.get(i).getClassName());
+    BitSet relays = Relays.among(frames, isOwned);
+    IntPredicate own = isOwned.and(i -> !relays.get(i));
     int written = first(from, to, own.and(i -> isWritten(frames.get(i))));
     return written >= 0 ? written : first(from, to, own);
   }

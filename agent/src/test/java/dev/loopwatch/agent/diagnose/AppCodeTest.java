@@ -124,13 +124,36 @@ class AppCodeTest {
       strings = {
         "io.netty.channel.AbstractChannelHandlerContext.fireChannelRead",
         "io.vertx.ext.web.impl.Base.iterateNext io.vertx.ext.web.impl.RoutingContextImpl.next",
-        "com.linecorp.armeria.server.AnnotatedService.serve"
+        "com.linecorp.armeria.server.AnnotatedService.serve",
+        "io.undertow.server.Handler.handleRequest com.acme.AccessLog.lambda$0 java.util.Optional.ifPresent",
+        "io.netty.channel.Context.fireChannelRead io.netty.channel.ChannelInboundHandlerAdapter.channelRead"
       })
   void notEvenWhenTheTimeWentInTheFrameworkAfterIt(String passingOn) {
-    Blame blame = ACME.blame(onLoop(JACKSON, passingOn, "com.acme.AccessLog.filter"));
+    for (AppCode app : List.of(ACME, new AppCode(List.of("com.acme"), null))) {
+      Blame blame = app.blame(onLoop(JACKSON, passingOn, "com.acme.AccessLog.filter"));
 
-    assertThat(blame.culprit().method()).isEqualTo("writeValue");
-    assertThat(blame.library()).isTrue();
+      assertThat(blame.culprit().method()).isEqualTo("writeValue");
+      assertThat(blame.library()).isTrue();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "org.springframework.aop.aspectj.MethodInvocationProceedingJoinPoint.proceed com.acme.Timing.around",
+        "io.quarkus.arc.impl.AroundInvokeInvocationContext.proceed com.acme.Timing.around",
+        "io.netty.channel.ChannelDuplexHandler.write com.acme.Meter.write io.netty.channel.AbstractChannelHandlerContext.write"
+      })
+  void anAspectOrAnOutboundHandlerLeavesTheBlameToItsCaller(String relay) {
+    assertThat(blamed(ACME, JACKSON, relay, HANDLER)).isEqualTo("com.acme.Shop.handle");
+  }
+
+  @Test
+  void aMethodOfTheApplicationsThatWritesIsNoRelay() {
+    String pipeline = "io.netty.channel.AbstractChannelHandlerContext.write";
+
+    assertThat(blamed(ACME, JACKSON, pipeline, "com.acme.Reply.write", HANDLER))
+        .isEqualTo("com.acme.Reply.write");
   }
 
   @Test
@@ -138,6 +161,8 @@ class AppCodeTest {
     String client = "org.apache.rpc.Filter.doFilter org.apache.rpc.Client.call";
 
     assertThat(blamed(ACME, JACKSON, client, HANDLER)).isEqualTo("com.acme.Shop.handle");
+    assertThat(blamed(ACME, JACKSON, "org.novel.Files.serve", HANDLER))
+        .isEqualTo("com.acme.Shop.handle");
   }
 
   @ParameterizedTest

@@ -24,8 +24,7 @@ final class Causes {
   private static final List<String> LOADING =
       words(
           """
-          java.lang.ClassLoader.loadClass java.lang.ClassLoader.defineClass
-          java.lang.ClassLoader.loadLibrary java.lang.Class.forName
+          java.lang.ClassLoader.defineClass java.lang.ClassLoader.loadLibrary java.lang.Class.forName
           java.lang.invoke.MethodHandleNatives.link jdk.internal.misc.Unsafe.ensureClassInitialized
           java.lang.invoke.InvokerBytecodeGenerator java.lang.invoke.ClassSpecializer
           java.lang.reflect.Proxy$ProxyBuilder sun.instrument.InstrumentationImpl.transform
@@ -104,8 +103,12 @@ final class Causes {
     return loads(frame) || startsWithAny(method, LOOKUP) || startsWithAny(method, SEARCH);
   }
 
-  private static boolean loads(StackTraceElement frame) {
-    return frame.getMethodName().equals("<clinit>") || startsWithAny(Frames.method(frame), LOADING);
+  static boolean loads(StackTraceElement frame) {
+    String method = frame.getMethodName();
+    // A loader such as Quarkus's overrides loadClass, and never calls the JDK's.
+    return method.equals("<clinit>")
+        || (method.equals("loadClass") && frame.getClassName().endsWith("Loader"))
+        || startsWithAny(Frames.method(frame), LOADING);
   }
 
   private static Cause ofCall(List<String> call, Snapshot snapshot, @Nullable Blame blame) {

@@ -21,11 +21,7 @@ public final class Diagnosis {
   private Diagnosis() {}
 
   public static Verdict of(Evidence evidence, AppCode app) {
-    List<Reading> readings =
-        evidence.samples().stream()
-            .filter(sample -> !Causes.isIdle(sample.snapshot().frames()))
-            .map(sample -> Reading.of(sample, app))
-            .toList();
+    List<Reading> readings = read(evidence, app);
     Shares shares = Shares.of(evidence, readings);
     readings = checkedAgainstCpuTime(readings, evidence, shares);
     List<Stall.Stack> stacks = stacks(readings);
@@ -49,6 +45,13 @@ public final class Diagnosis {
         : ofCode;
   }
 
+  static List<Reading> read(Evidence evidence, AppCode app) {
+    return evidence.samples().stream()
+        .filter(sample -> !Causes.isIdle(sample.snapshot().frames()))
+        .map(sample -> Reading.of(sample, app))
+        .toList();
+  }
+
   /** Such code is not innocent, however little of a core it gets. */
   private static boolean blocksOrRunsAway(Verdict verdict) {
     return switch (verdict.cause()) {
@@ -66,7 +69,7 @@ public final class Diagnosis {
     return verdict(cause, null, Detail.NONE, work.phase(), work.callback(), List.of());
   }
 
-  private static Verdict ofSamples(
+  static Verdict ofSamples(
       List<Reading> ofCause, Evidence.Work work, AppCode app, List<Stall.Stack> stacks) {
     Cause cause = ofCause.get(0).cause();
     // A computation is spread over the lines of its method, each of which may hold little.

@@ -11,6 +11,7 @@ import dev.loopwatch.export.Phase;
 import dev.loopwatch.export.Stall;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongSupplier;
 
 /** Turns what the watchdog saw into {@link Stall} events. */
@@ -60,7 +61,16 @@ final class StallWriter {
   Stall ofLoop(String id, Instant start, LoopState loop, Stretch stretch, Stage stage) {
     Verdict verdict = diagnose(stretch);
     long began = stretch.span().start();
-    boolean warmingUp = began < settings.warmupEnd() && isOfTheStart(verdict, began);
+    boolean warmingUp = false;
+    // With no stacks, every stall would look like one that was missed.
+    if (began < settings.warmupEnd() && settings.takesStacks()) {
+      ColdStart cold = new ColdStart(stretch.evidence(settings.threshold()), appCode);
+      if (wasMissed(verdict, began) || cold.explains(verdict)) {
+        Optional<Verdict> fault = cold.faultBeside(verdict);
+        verdict = fault.orElse(verdict);
+        warmingUp = fault.isEmpty();
+      }
+    }
     Culprit culprit = verdict.culprit();
     long cpu = stretch.times().cpuNanos();
     return new Stall(
@@ -101,11 +111,9 @@ final class StallWriter {
         List.of());
   }
 
-  private boolean isOfTheStart(Verdict verdict, long began) {
-    // The watchdog is built when the first loop starts, which is just when that loads classes.
-    boolean missed = began < blindUntil && verdict.stacks().isEmpty();
-    // With no stacks, no stall names a line of the application's.
-    return settings.takesStacks() && (missed || ColdStart.explains(verdict));
+  /** The watchdog is built when the first loop starts, which is just when that loads classes. */
+  private boolean wasMissed(Verdict verdict, long began) {
+    return began < blindUntil && verdict.stacks().isEmpty();
   }
 
   private boolean isIgnored(Culprit culprit) {

@@ -120,7 +120,13 @@ class CausesTest {
             Cause.CLASS_LOADING,
             RUNNABLE,
             FILE_READ,
-            "java.lang.ClassLoader.loadClass"));
+            "java.lang.ClassLoader.loadClass"),
+        call(
+            "a loader that never calls the JDK's",
+            Cause.CLASS_LOADING,
+            RUNNABLE,
+            FILE_READ,
+            "io.quarkus.bootstrap.runner.RunnerClassLoader.loadClass"));
   }
 
   private static Arguments call(String name, Cause cause, Thread.State state, String... frames) {

@@ -8,7 +8,6 @@ import static dev.loopwatch.agent.diagnose.Given.onLoop;
 import static dev.loopwatch.agent.diagnose.Given.running;
 import static dev.loopwatch.agent.diagnose.Given.sample;
 import static dev.loopwatch.agent.diagnose.Given.times;
-import static dev.loopwatch.agent.diagnose.Given.verdict;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -23,28 +22,41 @@ class ColdStartTest {
   void explainsLoadingAndTheFrameworksWaitsForOthersThatLoad() {
     assertThat(
             List.of(
-                verdict(onCpu(400), sample(400, running("com.acme.Shop.<clinit>"))),
-                verdict(onCpu(5), sample(400, running(FRAMEWORK))),
-                verdict(onCpu(0), sample(400, locked(FRAMEWORK, LOAD_CLASS, false))),
-                verdict(onCpu(400), sample(270, running(FRAMEWORK)), sample(130, LOADING)),
-                verdict(times(50, 350, 0, 0, 0), sample(400, LOADING))))
-        .allMatch(ColdStart::explains);
+                explained(onCpu(400), sample(400, running("com.acme.Shop.<clinit>"))),
+                explained(onCpu(5), sample(400, running(FRAMEWORK))),
+                explained(onCpu(0), sample(400, locked(FRAMEWORK, LOAD_CLASS, false))),
+                explained(
+                    times(50, 350, 0, 0, 0),
+                    sample(
+                        400,
+                        locked(
+                            FRAMEWORK,
+                            "java.lang.invoke.MethodHandleNatives.linkCallSite",
+                            false))),
+                explained(onCpu(400), sample(270, running(FRAMEWORK)), sample(130, LOADING)),
+                explained(times(50, 350, 0, 0, 0), sample(400, LOADING))))
+        .containsOnly(true);
   }
 
   @Test
   void butNoLineOfTheApplicationsAndNothingThatShowsNoLoading() {
     assertThat(
             List.of(
-                verdict(onCpu(5), sample(400, running(HANDLER))),
-                verdict(onCpu(5)),
-                verdict(onCpu(0), sample(400, locked(HANDLER, LOAD_CLASS, false))),
-                verdict(onCpu(0), sample(400, locked(FRAMEWORK, SLEEP, false))),
-                verdict(onCpu(400), sample(270, running(HANDLER)), sample(130, LOADING)),
-                verdict(onCpu(0), sample(400, locked(FRAMEWORK, LOAD_CLASS, true))),
-                verdict(onCpu(400), sample(350, running(FRAMEWORK)), sample(50, LOADING)),
-                verdict(onCpu(0), sample(400, in(Thread.State.TIMED_WAITING, SLEEP, FRAMEWORK))),
-                verdict(times(50, 350, 0, 0, 0), sample(400, running(HANDLER)))))
-        .noneMatch(ColdStart::explains);
+                explained(onCpu(5), sample(400, running(HANDLER))),
+                explained(onCpu(5)),
+                explained(onCpu(0), sample(400, locked(HANDLER, LOAD_CLASS, false))),
+                explained(onCpu(0), sample(400, locked(FRAMEWORK, SLEEP, false))),
+                explained(onCpu(400), sample(270, running(HANDLER)), sample(130, LOADING)),
+                explained(onCpu(0), sample(400, locked(FRAMEWORK, LOAD_CLASS, true))),
+                explained(onCpu(400), sample(350, running(FRAMEWORK)), sample(50, LOADING)),
+                explained(onCpu(0), sample(400, in(Thread.State.TIMED_WAITING, SLEEP, FRAMEWORK))),
+                explained(times(50, 350, 0, 0, 0), sample(400, running(HANDLER)))))
+        .containsOnly(false);
+  }
+
+  private static boolean explained(Evidence.Times times, Sample... samples) {
+    Evidence evidence = Given.evidence(times, Given.ONE_CALLBACK, samples);
+    return new ColdStart(evidence, Given.ACME).explains(Diagnosis.of(evidence, Given.ACME));
   }
 
   private static Snapshot locked(String frame, String owner, boolean deadlock) {

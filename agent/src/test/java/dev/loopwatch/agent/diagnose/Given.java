@@ -63,8 +63,11 @@ final class Given {
   }
 
   static Verdict verdict(Times times, Work work, Sample... samples) {
-    return Diagnosis.of(
-        new Evidence(400 * MS, 50 * MS, times, work, List.of(samples), List.of()), ACME);
+    return Diagnosis.of(evidence(times, work, samples), ACME);
+  }
+
+  static Evidence evidence(Times times, Work work, Sample... samples) {
+    return new Evidence(400 * MS, 50 * MS, times, work, List.of(samples), List.of());
   }
 
   private static long nanos(long millis) {

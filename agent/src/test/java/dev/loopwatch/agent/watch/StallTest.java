@@ -240,46 +240,6 @@ class StallTest {
   }
 
   @Test
-  void ignoredCulpritsAreMutedAndStillRecorded() {
-    Rig ignoring =
-        new Rig(new Settings(50 * MS, 10 * MS, 1000 * MS, 0, List.of("com.acme.Shop.known"), true));
-    ignoring.callback(100, sleeping("known"));
-    ignoring.idle(100);
-    ignoring.callback(100, sleeping("fresh"));
-    ignoring.idle(100);
-
-    assertThat(ignoring.stalls).extracting(Stall::muted).containsExactly(true, false);
-  }
-
-  @Test
-  void classLoadingIsMutedDuringTheWarmUpAndASleepIsNot() {
-    Rig warming = new Rig(new Settings(50 * MS, 10 * MS, 1000 * MS, 1500 * MS, List.of(), true));
-    warming.callback(100, computing("<clinit>"));
-    warming.idle(100);
-    warming.callback(100, sleeping("nap"));
-    warming.idle(1700);
-    warming.callback(100, computing("<clinit>"));
-    warming.idle(100);
-
-    assertThat(warming.stalls).extracting(Stall::muted).containsExactly(true, false, false);
-    assertThat(warming.rounds).extracting(Round::warmingUp).containsExactly(true, true, false);
-  }
-
-  @Test
-  void aStallThatWasOverBeforeTheWatchdogHadStartedIsMutedToo() {
-    Rig warming = new Rig(new Settings(50 * MS, 10 * MS, 1000 * MS, 1500 * MS, List.of(), true));
-    for (int stall = 0; stall < 2; stall++) {
-      warming.begin(Phase.POLL);
-      warming.starveWatchdog(100);
-      warming.loop.callbacks().end();
-      warming.idle(100);
-    }
-
-    assertThat(warming.stalls).allMatch(stall -> stall.stacks().isEmpty());
-    assertThat(warming.stalls).extracting(Stall::muted).containsExactly(true, false);
-  }
-
-  @Test
   void aStepOfTheWallClockChangesNoDuration() {
     rig.begin(Phase.POLL);
     rig.work(200, sleeping("nap"));

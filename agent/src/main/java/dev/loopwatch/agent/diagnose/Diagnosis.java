@@ -23,10 +23,13 @@ public final class Diagnosis {
   public static Verdict of(Evidence evidence, AppCode app) {
     List<Reading> readings = read(evidence, app);
     Shares shares = Shares.of(evidence, readings);
-    readings = checkedAgainstCpuTime(readings, evidence, shares);
+    boolean hardlyRan = hardlyRan(evidence, shares, readings);
+    if (hardlyRan || !cpuTimeSupports(readings, evidence, shares)) {
+      readings = withoutComputing(readings);
+    }
     List<Stall.Stack> stacks = stacks(readings);
     List<Reading> largest = Reading.heaviest(readings, Reading::cause);
-    boolean backlog = Backlog.explains(evidence.work(), shares);
+    boolean backlog = Backlog.explains(evidence.work(), shares) && !hardlyRan;
 
     double largestShare = backlog ? 1 : share(largest, readings);
     if (Math.max(shares.gc(), shares.paused()) > shares.running() * largestShare) {
@@ -111,17 +114,27 @@ public final class Diagnosis {
    * A thread counts as runnable while it blocks in native code, faults in a page, or waits for
    * another thread's static initialiser. Only its CPU time shows that it wasn't computing.
    */
-  private static List<Reading> checkedAgainstCpuTime(
-      List<Reading> readings, Evidence evidence, Shares shares) {
+  private static boolean cpuTimeSupports(List<Reading> readings, Evidence evidence, Shares shares) {
     long cpu = evidence.times().cpuNanos();
     List<Reading> runnable = readings.stream().filter(one -> one.cause() == Cause.CPU).toList();
-    boolean supported =
-        cpu == Evidence.Times.UNKNOWN
-            ? runnable.stream().noneMatch(one -> one.frames().isEmpty())
-            : cpu * 3 + shares.starved() >= shares.running() * share(runnable, readings);
-    if (supported) {
-      return readings;
-    }
+    return cpu == Evidence.Times.UNKNOWN
+        ? runnable.stream().noneMatch(one -> one.frames().isEmpty())
+        : cpu * 3 + shares.starved() >= shares.running() * share(runnable, readings);
+  }
+
+  /**
+   * Tells a short stall that shows only computing, and too little CPU time for that. A host that
+   * takes a virtual machine's core or memory away leaves no trace in the scheduler's figures.
+   */
+  private static boolean hardlyRan(Evidence evidence, Shares shares, List<Reading> readings) {
+    long cpu = evidence.times().cpuNanos();
+    return cpu != Evidence.Times.UNKNOWN
+        && cpu * 2 < evidence.thresholdNanos()
+        && shares.running() < evidence.thresholdNanos() * 2
+        && readings.stream().allMatch(one -> one.cause() == Cause.CPU);
+  }
+
+  private static List<Reading> withoutComputing(List<Reading> readings) {
     return readings.stream()
         .map(
             one ->

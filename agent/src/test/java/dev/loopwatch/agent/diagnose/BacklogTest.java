@@ -102,6 +102,16 @@ class BacklogTest {
     assertThat(verdict(onCpu(400), flood).culprit().className()).isEqualTo(TASK);
   }
 
+  @Test
+  void aDozenQuickCallbacksThatWereKeptFromRunningAreNoFlood() {
+    Work dozen = new Work(12, 0, 0, 0, Phase.TASK, TASK);
+    List<Sample> samples = List.of(inTask(51, Phase.TASK, TASK, TASK + ".send:9"));
+    Evidence evidence =
+        new Evidence(51 * MS, 50 * MS, Given.times(12, 20, 0, 0, 0), dozen, samples, List.of());
+
+    assertThat(Diagnosis.of(evidence, ACME).cause()).isEqualTo(Cause.UNKNOWN);
+  }
+
   private static Sample inTask(long millis, Phase phase, String callback, String frame) {
     return new Sample(millis * MS, running(frame), phase, callback, null);
   }

@@ -27,7 +27,7 @@ final class Rounds {
 
   /** Called on the watchdog's thread. */
   void close(Round round) {
-    // Loops first: the pools' first use loads classes, which a short JVM's exit may not wait for.
+    // Loops first: the pools may still be loading, which a short JVM's exit may not wait for.
     round.loops().forEach(outputs::publish);
     List<PoolInterval> poolIntervals = pools().close(round.start(), round.durationMs());
     poolIntervals.forEach(outputs::publish);
@@ -54,8 +54,10 @@ final class Rounds {
     return alerts.firing();
   }
 
-  /** Made on first use, which keeps its classes out of the JVM's start-up. */
-  private Pools pools() {
+  /**
+   * Made when a loop or a pool is first seen, which keeps its classes out of the JVM's start-up.
+   */
+  Pools pools() {
     Pools known = pools.get();
     if (known != null) {
       return known;

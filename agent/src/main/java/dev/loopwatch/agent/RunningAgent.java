@@ -108,7 +108,13 @@ public final class RunningAgent {
             () -> System.nanoTime() - origin,
             health,
             new WatchHost(
-                options, program, instrumentation, outputs, destinations, this::endRound));
+                options,
+                program,
+                instrumentation,
+                outputs,
+                destinations,
+                this::endRound,
+                rounds::pools));
   }
 
   /**

@@ -21,6 +21,7 @@ final class WatchHost implements Watch.Host {
   private final Outputs outputs;
   private final Destinations destinations;
   private final Consumer<Round> rounds;
+  private final Runnable preparePools;
   private final CodeSources sources;
 
   WatchHost(
@@ -29,19 +30,26 @@ final class WatchHost implements Watch.Host {
       Instrumentation instrumentation,
       Outputs outputs,
       Destinations destinations,
-      Consumer<Round> rounds) {
+      Consumer<Round> rounds,
+      Runnable preparePools) {
     this.options = options;
     this.program = program;
     this.instrumentation = instrumentation;
     this.outputs = outputs;
     this.destinations = destinations;
     this.rounds = rounds;
+    this.preparePools = preparePools;
     this.sources = new CodeSources(instrumentation::getAllLoadedClasses, program.mainClass());
   }
 
   @Override
   public void firstLoopSeen() {
     destinations.startNetwork();
+  }
+
+  @Override
+  public void prepare() {
+    preparePools.run();
   }
 
   @Override

@@ -33,6 +33,9 @@ public final class Watch {
   public interface Host {
     void firstLoopSeen();
 
+    /** Loads what the application's threads would otherwise load in a hook. It may be slow. */
+    void prepare();
+
     AppCode appCode();
 
     StackCamera camera();
@@ -208,6 +211,7 @@ public final class Watch {
             this::roundEnded,
             start);
     host.firstLoopSeen();
+    studentThread.execute(host::prepare);
     return watchdog;
   }
 

@@ -47,6 +47,9 @@ class WatchTest implements Watch.Host {
   }
 
   @Override
+  public void prepare() {}
+
+  @Override
   public AppCode appCode() {
     return new AppCode(List.of(), null);
   }

@@ -76,6 +76,8 @@ public final class Demo implements Callable<Integer> {
         "%s%s: %s%n", scenario.label(), fixed ? " --fixed" : "", scenario.story(fixed));
     WarmUp.offTheLoop();
     Service service = scenario.create(fixed);
+    // Left to the first young collection, all that the start-up kept would be a pause of its own.
+    System.gc();
     try (Server server = service.start()) {
       Client client = new Client(server.url(), service.traffic());
       // The first request runs cold code, so it waits until the start-up has left it a core.

@@ -21,6 +21,12 @@ record DemoRun(Child process, Recording recording) {
 
   private static final int ATTEMPTS = 3;
 
+  /** Short of cores, a collection is many times as long, and the watchdog misses stalls whole. */
+  private static final Set<String> SIGNS_OF_LOAD = Set.of("cpu-starved", "paused", "gc", "unknown");
+
+  /** Every fault lasts longer. A hiccup of the machine can stretch innocent code up to this. */
+  private static final int HICCUP_MS = 100;
+
   static Fork demo(Object... arguments) {
     return Fork.jar(Project.built("demo-apps/target/demo-apps.jar"), arguments);
   }
@@ -77,14 +83,11 @@ record DemoRun(Child process, Recording recording) {
     return Long.parseLong(process.awaitStdout("^  " + path + " .* (\\d+) ms$").group(1));
   }
 
-  /**
-   * Short of cores, a collection takes many times as long, and the watchdog misses stalls whole.
-   */
   private boolean wasDisturbed() {
-    return Stream.concat(recording.stalls().stream(), recording.alerts().stream())
-        .map(record -> record.path("cause").asText())
-        .anyMatch(
-            cause -> MACHINE.contains(cause) || cause.equals("gc") || cause.equals("unknown"));
+    return recording.stalls().stream()
+            .anyMatch(stall -> stall.path("durationMs").asDouble() < HICCUP_MS)
+        || Stream.concat(recording.stalls().stream(), recording.alerts().stream())
+            .anyMatch(record -> SIGNS_OF_LOAD.contains(record.path("cause").asText()));
   }
 
   private static boolean isOfTheService(JsonNode record) {

@@ -2,10 +2,12 @@ package dev.loopwatch.agent.watch;
 
 import dev.loopwatch.agent.diagnose.Verdict;
 import dev.loopwatch.agent.watch.StallWriter.Stage;
+import dev.loopwatch.export.Cause;
 import dev.loopwatch.export.Culprit;
 import dev.loopwatch.export.Stall;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -164,6 +166,10 @@ final class StallTracker {
     }
     Verdict first = writer.diagnose(earlier);
     Verdict second = writer.diagnose(later);
+    // The few stacks of a chain's link fall now in its work, now where it queues the next.
+    if (first.cause() == Cause.STARVATION && second.cause() == Cause.STARVATION) {
+      return Objects.equals(first.callback(), second.callback());
+    }
     Culprit one = first.culprit();
     Culprit other = second.culprit();
     if (one == null || other == null) {

@@ -193,6 +193,22 @@ class StallTest {
   }
 
   @Test
+  void aChainThatLetsAPollInIsOneStallWhereverItsStacksFall() {
+    for (String method : List.of("again", "work")) {
+      for (int depth = 1; depth <= 64; depth++) {
+        rig.loop.callbackBegin(this, Phase.NEXT_TICK, depth);
+        rig.work(2, computing(method));
+        rig.loop.callbacks().queued();
+        rig.loop.callbacks().end();
+      }
+      rig.pollBriefly();
+    }
+    rig.idle(100);
+
+    assertThat(rig.stalls).extracting(Stall::cause).containsExactly(Cause.STARVATION);
+  }
+
+  @Test
   void stoppingEndsAStallThatStillLasts() {
     rig.begin(Phase.POLL);
     rig.work(300, sleeping("stuck"));

@@ -3,6 +3,7 @@ package dev.loopwatch.demo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.loopwatch.demo.scenario.Scenario;
 import dev.loopwatch.harness.Child;
 import dev.loopwatch.harness.Fork;
 import dev.loopwatch.harness.Project;
@@ -10,6 +11,8 @@ import dev.loopwatch.harness.Recording;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -68,7 +71,7 @@ record DemoRun(Child process, Recording recording) {
   }
 
   List<JsonNode> stalls() {
-    return recording.stalls().stream().filter(DemoRun::isOfTheService).toList();
+    return withoutCatchingUp().stream().filter(DemoRun::isOfTheService).toList();
   }
 
   List<JsonNode> fired() {
@@ -83,10 +86,29 @@ record DemoRun(Child process, Recording recording) {
     return Long.parseLong(process.awaitStdout("^  " + path + " .* (\\d+) ms$").group(1));
   }
 
+  /**
+   * The requests that piled up behind a fault are served in one go. On a slow machine that is a
+   * true stall of its own, in the server's code, and it begins as the fault ends.
+   */
+  private List<JsonNode> withoutCatchingUp() {
+    List<JsonNode> stalls = new ArrayList<>();
+    Instant caughtUpBy = Instant.MIN;
+    for (JsonNode stall : recording.stalls()) {
+      Instant start = Instant.parse(stall.path("start").asText());
+      if (stall.at("/culprit/class").asText().startsWith(Scenario.class.getPackageName())) {
+        caughtUpBy = start.plusMillis(stall.path("durationMs").asLong() + HICCUP_MS);
+        stalls.add(stall);
+      } else if (!stall.has("loop") || start.isAfter(caughtUpBy)) {
+        stalls.add(stall);
+      }
+    }
+    return stalls;
+  }
+
   private boolean wasDisturbed() {
-    return recording.stalls().stream()
-            .anyMatch(stall -> stall.path("durationMs").asDouble() < HICCUP_MS)
-        || Stream.concat(recording.stalls().stream(), recording.alerts().stream())
+    List<JsonNode> stalls = withoutCatchingUp();
+    return stalls.stream().anyMatch(stall -> stall.path("durationMs").asDouble() < HICCUP_MS)
+        || Stream.concat(stalls.stream(), recording.alerts().stream())
             .anyMatch(record -> SIGNS_OF_LOAD.contains(record.path("cause").asText()));
   }
 

@@ -93,6 +93,8 @@ final class Tour {
   private void stayHealthy() {
     for (int i = 0; i < HEALTHY_REQUESTS; i++) {
       shop.ping();
+      // Netty on epoll reads until nothing is left, so a prompt request can share a callback.
+      LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
     }
     // The idle time is the input here: a missed poll hook would make a stall of it.
     LockSupport.parkNanos(Duration.ofMillis(3 * THRESHOLD_MS).toNanos());

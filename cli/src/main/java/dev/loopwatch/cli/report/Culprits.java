@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Adds the parts of stalls up by offender. The totals are always exact. The rows have a budget of
  * memory, at which the lighter half is let go in one step, so that a million culprits stay cheap.
+ * From then on, a new culprit that is no heavier than those gets its row when it comes again.
  */
 final class Culprits {
   private static final long MAX_ROW_BYTES = 32 << 20;
@@ -26,6 +27,10 @@ final class Culprits {
     static Rank of(CulpritRow row) {
       Instant start = row.worst().start();
       return new Rank(row, row.muted(), row.totalMs(), start.getEpochSecond(), start.getNano());
+    }
+
+    boolean yieldsTo(Part part) {
+      return muted == part.muted() ? part.ms() > totalMs : muted;
     }
 
     int order(Rank other) {
@@ -44,9 +49,10 @@ final class Culprits {
   private final KeptStalls kept = new KeptStalls();
   private final WhoWaited waited = new WhoWaited(kept::heldUp);
   private final StackBudget stackBudget = new StackBudget();
+  private final TurnedAway turnedAway = new TurnedAway();
 
   private long rowBytes;
-  private boolean pruned;
+  private @Nullable Rank heaviestLetGo;
   private long count;
   private long muted;
   private long unfinished;
@@ -67,8 +73,10 @@ final class Culprits {
     List<Offender> notable =
         parts.size() == 1 ? List.of() : stall.notableParts().stream().map(Part::offender).toList();
     for (Part part : parts) {
-      CulpritRow row =
-          rows.computeIfAbsent(part.offender(), unused -> new CulpritRow(run, stall, part));
+      CulpritRow row = rowFor(run, stall, part);
+      if (row == null) {
+        continue;
+      }
       rowBytes -= row.count() == 0 ? 0 : row.bytes();
       row.add(run, stall, part, part.equals(lead) || notable.contains(part.offender()));
       if (part.equals(lead)) {
@@ -87,6 +95,19 @@ final class Culprits {
     }
     stackBudget.trim(rows.values());
     return stall;
+  }
+
+  private @Nullable CulpritRow rowFor(Run run, Stall stall, Part part) {
+    Offender offender = part.offender();
+    CulpritRow row = rows.get(offender);
+    if (row == null
+        && (heaviestLetGo == null
+            || heaviestLetGo.yieldsTo(part)
+            || turnedAway.cameBefore(offender))) {
+      row = new CulpritRow(run, stall, part);
+      rows.put(offender, row);
+    }
+    return row;
   }
 
   /** A stall is listed under its heaviest part that counts, since an echo has no row. */
@@ -149,7 +170,7 @@ final class Culprits {
   }
 
   boolean pruned() {
-    return pruned;
+    return heaviestLetGo != null;
   }
 
   long count() {
@@ -193,6 +214,6 @@ final class Culprits {
       rows.remove(row.part().offender());
       rowBytes -= row.bytes();
     }
-    pruned = true;
+    heaviestLetGo = Rank.of(ranked.get(ranked.size() / 2));
   }
 }

@@ -1,7 +1,7 @@
 package dev.loopwatch.cli.report;
 
+import dev.loopwatch.cli.report.FinishedStalls.Finished;
 import dev.loopwatch.core.event.Stall;
-import dev.loopwatch.core.event.Text;
 import dev.loopwatch.core.guard.Footprint;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -11,27 +11,21 @@ import java.util.function.BiConsumer;
  * Passes each stall on once: its finished record or, failing that, its longest ongoing one. The
  * records may come in any order, as they do when rotated files were renamed, and twice, as they do
  * when {@code watch} recorded an agent that has a recording of its own.
+ *
+ * <p>A restart under the same pid can pass for the same run, so the records of one stall must
+ * overlap in time as well as have one id.
  */
 final class OpenStalls {
   private static final long MAX_OPEN_BYTES = 24 << 20;
   private static final int ENTRY_BYTES = 600;
-  private static final int MAX_FINISHED = 100_000;
 
   /** A stall gives ongoing records from 1 s on, so short ones must not crowd its id out. */
   private static final double LONG_MS = 500;
 
-  /**
-   * Ids are unique within a run only, and a restart under the same pid can pass for the same run.
-   * So the records of one stall must also overlap in time.
-   */
-  private record Id(Run run, String id) {}
-
-  private record Finished(Period period, int part) {}
-
   private final BiConsumer<Run, Stall> out;
-  private final Map<Id, Stall> open = new LinkedHashMap<>();
-  private final Map<Id, Finished> finishedLong = new LinkedHashMap<>();
-  private final Map<Id, Finished> finishedShort = new LinkedHashMap<>();
+  private final Map<StallId, Stall> open = new LinkedHashMap<>();
+  private final FinishedStalls finishedLong = new FinishedStalls();
+  private final FinishedStalls finishedShort = new FinishedStalls();
   private long openBytes;
   private long repeated;
 
@@ -40,9 +34,9 @@ final class OpenStalls {
   }
 
   void add(Run run, Stall stall) {
-    Id id = new Id(run, Text.clip(stall.id(), 64));
+    StallId id = new StallId(run, stall.id());
     Period period = periodOf(stall);
-    Finished known = finishedLike(stall).get(id);
+    Finished known = finishedLike(stall).find(id);
     if (known != null && period.overlaps(known.period())) {
       if (stall.ongoing()) {
         return;
@@ -83,22 +77,18 @@ final class OpenStalls {
   }
 
   private void giveUpOldest() {
-    Map.Entry<Id, Stall> oldest = open.entrySet().iterator().next();
+    Map.Entry<StallId, Stall> oldest = open.entrySet().iterator().next();
     openBytes -= bytes(oldest.getValue());
     finish(oldest.getKey(), oldest.getValue());
     open.remove(oldest.getKey());
   }
 
-  private void finish(Id id, Stall stall) {
-    Map<Id, Finished> finished = finishedLike(stall);
-    finished.put(id, new Finished(periodOf(stall), id.run().part()));
-    if (finished.size() > MAX_FINISHED) {
-      finished.remove(finished.keySet().iterator().next());
-    }
+  private void finish(StallId id, Stall stall) {
+    finishedLike(stall).add(id, new Finished(periodOf(stall), id.run().part()));
     out.accept(id.run(), stall);
   }
 
-  private Map<Id, Finished> finishedLike(Stall stall) {
+  private FinishedStalls finishedLike(Stall stall) {
     return stall.ongoing() || stall.durationMs() >= LONG_MS ? finishedLong : finishedShort;
   }
 

@@ -9,18 +9,15 @@ import java.util.Map;
 
 /**
  * Decides which stacks the culprits' rows hold. When memory is full the lighter half is let go, and
- * from then on a stack that is no heavier than those must come twice to be held. Otherwise each of
- * millions of distinct frames would be stored, only to be let go in turn.
+ * from then on a stack that is no heavier than those must come twice to be held.
  */
 final class StackBudget {
   private static final long MAX_BYTES = 24 << 20;
-  private static final int TURNED_AWAY_SLOTS = 1 << 16;
 
   /** Stacks repeat the same few frames, so each is held once. */
   private final Map<String, String> frameTexts = new HashMap<>();
 
-  /** The hashes of the latest stacks that were turned away. */
-  private final int[] turnedAway = new int[TURNED_AWAY_SLOTS];
+  private final TurnedAway turnedAway = new TurnedAway();
 
   private long bytes;
   private double heaviestLetGoMs = -1;
@@ -70,15 +67,7 @@ final class StackBudget {
       return true;
     }
     // The frames of a culprit's first stall are not even hashed: its time will tell if it returns.
-    return row.count() > 1 && (row.stacks().containsKey(frames) || cameBefore(frames));
-  }
-
-  private boolean cameBefore(List<String> frames) {
-    int hash = frames.hashCode();
-    int slot = Math.floorMod(hash ^ (hash >>> 16), TURNED_AWAY_SLOTS);
-    boolean known = turnedAway[slot] == hash;
-    turnedAway[slot] = hash;
-    return known;
+    return row.count() > 1 && (row.stacks().containsKey(frames) || turnedAway.cameBefore(frames));
   }
 
   private void share(List<String> frames) {

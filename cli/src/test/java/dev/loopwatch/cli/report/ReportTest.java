@@ -8,6 +8,7 @@ import static dev.loopwatch.export.json.Events.ongoing;
 import static dev.loopwatch.export.json.Events.stall;
 import static dev.loopwatch.export.json.Events.start;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -284,6 +285,24 @@ class ReportTest {
     assertThat(culprits.totalMs()).isEqualTo(6_000_000);
     assertThat(culprits.ranked().get(0).count()).isEqualTo(1000);
     assertThat(culprits.ranked().get(0).typicalStack()).contains("app//" + SIGNUP.frame());
+  }
+
+  @Test
+  void amongTooManyCulpritsALateOneGetsARowIfItIsHeavyOrComesAgain() {
+    Culprit once = new Culprit("com.acme.Once", "m", "Once.java", 1);
+    Culprits culprits = new Culprits();
+    Run run = new Run();
+    for (int i = 0; i < 100_000; i++) {
+      boolean recurs = i >= 50_000 && i % 100 == 0;
+      Culprit culprit = recurs ? SIGNUP : new Culprit("com.acme.C" + i, "m", "C.java", i);
+      culprits.add(run, stall("s" + i, "main", i, recurs ? 55 : 60, culprit));
+    }
+    culprits.add(run, stall("last", "main", 100_000, 61, once));
+
+    assertThat(culprits.ranked().subList(0, 2))
+        .extracting(row -> row.part().culprit(), CulpritRow::count)
+        .containsExactly(tuple(SIGNUP, 499L), tuple(once, 1L));
+    assertThat(culprits.count()).isEqualTo(100_001);
   }
 
   @Test

@@ -293,6 +293,9 @@ final class EventDecoder {
   }
 
   private static Detail detail(JsonNode node) {
+    if (node.isEmpty()) {
+      return Detail.NONE;
+    }
     return new Detail(
         text(node, "call"),
         flag(node, "library"),

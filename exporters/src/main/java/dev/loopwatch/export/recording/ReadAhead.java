@@ -22,8 +22,8 @@ final class ReadAhead {
   /** A longer line than this is parsed with none after it, which bounds the memory. */
   static final int MAX_BYTES_AHEAD = 8 * BATCH_BYTES;
 
-  /** What a line takes beside its bytes. */
-  private static final int LINE_BYTES = 32;
+  /** What a line takes beside its bytes, once it is parsed. */
+  private static final int LINE_BYTES = 512;
 
   private record Batch(ForkJoinTask<List<ParsedLine>> lines, int bytes) {}
 

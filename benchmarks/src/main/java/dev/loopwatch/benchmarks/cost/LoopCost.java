@@ -4,53 +4,89 @@ import dev.loopwatch.harness.Fork;
 import dev.loopwatch.harness.RunningServer;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** What the agent adds to a server with 64 and 640 idle loops: CPU, wake-ups and memory. */
 final class LoopCost {
   private static final int SETTLE_MILLIS = Integer.getInteger("settle", 60) * 1000;
-  private static final int SLICES = 10;
-  private static final int SLICE_MILLIS = 2000;
+  private static final int ROUNDS = Integer.getInteger("rounds", 4);
+  private static final int MEASURE_MILLIS = 20_000;
 
-  private LoopCost() {}
+  /** What one kind of server took beyond a bare one, round by round. */
+  private static final class Excess {
+    final List<Double> cpu = new ArrayList<>();
+    final List<Double> wakeUps = new ArrayList<>();
+    final List<Double> resident = new ArrayList<>();
 
-  static void run() throws IOException, InterruptedException {
-    for (int loops : new int[] {64, 640}) {
-      try (RunningServer bare = start(hello(loops), loops);
-          RunningServer control = start(hello(loops), loops);
-          RunningServer watched = start(hello(loops).agent(), loops)) {
-        Thread.sleep(SETTLE_MILLIS);
-        Proc baseline = new Proc(bare.pid());
-        compare(loops + " loops, loopwatch", new Proc(watched.pid()), baseline);
-        compare(loops + " loops, control", new Proc(control.pid()), baseline);
-        System.out.printf(
-            "%d loops, loopwatch: live heap %+d KB%n",
-            loops, new Proc(watched.pid()).liveHeapKilobytes() - baseline.liveHeapKilobytes());
-      }
+    void add(Use use, Use bare) {
+      cpu.add(use.cpuMillis - bare.cpuMillis);
+      wakeUps.add(use.wakeUps - bare.wakeUps);
+      resident.add(use.megabytes - bare.megabytes);
+    }
+
+    void print(String label) {
+      System.out.printf(
+          "%s: CPU %s; wake-ups %s; resident memory %s, from %+.0f to %+.0f%n",
+          label,
+          Estimate.of(cpu).asChange("ms/s"),
+          Estimate.of(wakeUps).asChange("a second"),
+          Estimate.of(resident).asChange("MB"),
+          Collections.min(resident),
+          Collections.max(resident));
     }
   }
 
-  private static void compare(String label, Proc process, Proc baseline)
-      throws IOException, InterruptedException {
-    List<Double> cpu = new ArrayList<>();
-    List<Double> wakeUps = new ArrayList<>();
-    for (int slice = 0; slice < SLICES; slice++) {
-      long cpuBefore = process.cpuNanos("") - baseline.cpuNanos("");
-      long wakeUpsBefore = process.wakeUps() - baseline.wakeUps();
-      long start = System.nanoTime();
-      Thread.sleep(SLICE_MILLIS);
-      long moreCpu = process.cpuNanos("") - baseline.cpuNanos("") - cpuBefore;
-      long moreWakeUps = process.wakeUps() - baseline.wakeUps() - wakeUpsBefore;
-      double seconds = (System.nanoTime() - start) / 1e9;
-      cpu.add(moreCpu / 1e6 / seconds);
-      wakeUps.add(moreWakeUps / seconds);
+  /** A process's totals, or its rates a second. */
+  private record Use(double cpuMillis, double wakeUps, double megabytes) {
+    static Use of(RunningServer server) throws IOException {
+      Proc process = new Proc(server.pid());
+      return new Use(
+          process.cpuNanos("") / 1e6, (double) process.wakeUps(), process.residentMegabytes());
     }
-    System.out.printf(
-        "%s: CPU %s; wake-ups %s; resident memory %+.0f MB%n",
-        label,
-        Estimate.of(cpu).asChange("ms/s"),
-        Estimate.of(wakeUps).asChange("a second"),
-        process.residentMegabytes() - baseline.residentMegabytes());
+
+    Use since(Use before) {
+      double seconds = MEASURE_MILLIS / 1e3;
+      return new Use(
+          (cpuMillis - before.cpuMillis) / seconds,
+          (wakeUps - before.wakeUps) / seconds,
+          megabytes);
+    }
+  }
+
+  private LoopCost() {}
+
+  /** The collector sizes each JVM's heap differently, so every round starts new ones. */
+  static void run() throws IOException, InterruptedException {
+    for (int loops : new int[] {64, 640}) {
+      Excess ofAgent = new Excess();
+      Excess ofControl = new Excess();
+      List<Double> liveHeap = new ArrayList<>();
+      for (int round = 0; round < ROUNDS; round++) {
+        try (RunningServer bare = start(hello(loops), loops);
+            RunningServer control = start(hello(loops), loops);
+            RunningServer watched = start(hello(loops).agent(), loops)) {
+          Thread.sleep(SETTLE_MILLIS);
+          Use bareBefore = Use.of(bare);
+          Use controlBefore = Use.of(control);
+          Use watchedBefore = Use.of(watched);
+          Thread.sleep(MEASURE_MILLIS);
+          Use baseline = Use.of(bare).since(bareBefore);
+          ofControl.add(Use.of(control).since(controlBefore), baseline);
+          ofAgent.add(Use.of(watched).since(watchedBefore), baseline);
+          liveHeap.add(liveMegabytes(watched) - liveMegabytes(bare));
+        }
+      }
+      ofAgent.print(loops + " loops, loopwatch");
+      ofControl.print(loops + " loops, control");
+      System.out.printf(
+          "%d loops, loopwatch: live heap %s%n", loops, Estimate.of(liveHeap).asChange("MB"));
+    }
+  }
+
+  private static double liveMegabytes(RunningServer server)
+      throws IOException, InterruptedException {
+    return new Proc(server.pid()).liveHeapKilobytes() / 1024.0;
   }
 
   private static Fork hello(int loops) {

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /**
  * Runs node-speed.mjs and then the same workloads on the bundled loop, and prints the ratios. Both
@@ -17,6 +18,7 @@ import java.util.Locale;
  */
 public final class BesideNode {
   private static final int RUNS = 7;
+  private static final int BARE_JOBS = 500_000;
 
   private BesideNode() {}
 
@@ -40,13 +42,31 @@ public final class BesideNode {
       double ratio = own.median() / nodeMedian(lines, workload.name());
       System.out.printf(
           Locale.ROOT,
-          "%-42s%-42s%6.2fx, goal %.0fx%s%n",
+          "%-42s%-42s%6.2fx, goal %.1fx%s%n",
           workload.name(),
           own.format("%,.0f"),
           ratio,
           workload.goal(),
           ratio < workload.goal() ? " MISSED" : "");
     }
+    Rates ceiling = poolWorkAlone();
+    System.out.printf(
+        Locale.ROOT,
+        "%-42s%-42s%6.2fx, which no pool can pass%n",
+        "the pool's work alone, on every core",
+        ceiling.format("%,.0f"),
+        ceiling.median() / nodeMedian(lines, "pool round trip, 64 in flight"));
+  }
+
+  private static Rates poolWorkAlone() {
+    double[] rates = new double[RUNS];
+    for (int run = 0; run < RUNS; run++) {
+      long start = System.nanoTime();
+      long done =
+          IntStream.range(0, BARE_JOBS).parallel().filter(i -> Workloads.poolWork()).count();
+      rates[run] = done * 1e9 / (System.nanoTime() - start);
+    }
+    return Rates.of(rates);
   }
 
   private static double nodeMedian(List<String> lines, String name) {

@@ -30,8 +30,9 @@ final class Workloads {
           new Workload("setImmediate batch", 1_000_000, 2, batch(EventLoop::setImmediate)),
           new Workload("timers schedule+cancel, one duration", 1_000_000, 2, timers(1)),
           new Workload("timers schedule+cancel, 10,000 durations", 1_000_000, 2, timers(10_000)),
-          new Workload("pool round trip, 1 in flight", 10_000, 1, chain(Workloads::poolJob, 1)),
-          new Workload("pool round trip, 64 in flight", 50_000, 1, chain(Workloads::poolJob, 64)));
+          new Workload("pool round trip, 1 in flight", 10_000, 2.5, chain(Workloads::poolJob, 1)),
+          new Workload(
+              "pool round trip, 64 in flight", 50_000, 2.5, chain(Workloads::poolJob, 64)));
 
   private Workloads() {}
 
@@ -75,8 +76,12 @@ final class Workloads {
     };
   }
 
-  /** One cheap system call on the pool. */
+  /** One cheap system call. */
+  static boolean poolWork() {
+    return Files.exists(HERE);
+  }
+
   private static void poolJob(EventLoop loop, Runnable callback) {
-    loop.pool().submit(() -> Files.exists(HERE)).onCompletion((exists, error) -> callback.run());
+    loop.pool().submit(Workloads::poolWork).onCompletion((exists, error) -> callback.run());
   }
 }

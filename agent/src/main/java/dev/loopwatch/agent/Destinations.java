@@ -28,7 +28,7 @@ final class Destinations {
   private record Unstarted(String name, Outlet outlet, Callable<? extends Exporter> factory) {}
 
   private final Options options;
-  private final Start start;
+  private final Identity identity;
   private final Outputs outputs;
 
   // Guarded by this: the watchdog starts them, and the diagnosis thread tries again.
@@ -36,9 +36,9 @@ final class Destinations {
   private final Queue<Unstarted> unstarted = new ArrayDeque<>();
   private long retryAt = System.nanoTime();
 
-  Destinations(Options options, Start start, Outputs outputs) {
+  Destinations(Options options, Identity identity, Outputs outputs) {
     this.options = options;
-    this.start = start;
+    this.identity = identity;
     this.outputs = outputs;
   }
 
@@ -46,13 +46,14 @@ final class Destinations {
   void startRecording(Runnable headStart) {
     Path pattern = options.record();
     if (pattern != null) {
+      Start start = identity.startEvent();
       Path file = Path.of(pattern.toString().replace("%p", Long.toString(start.pid())));
       outputs
           .open("recording")
           .start(
               () -> {
                 // Loads the encoder now, so that this does not compete with the first loop's start.
-                EventJson.toLine(EventJson.toJson(start));
+                EventJson.toLine(start);
                 headStart.run();
                 return new RecordingExporter(
                     file, options.recordMax(), options.recordKeep(), outputs.health());
@@ -85,7 +86,7 @@ final class Destinations {
           "webhook",
           () ->
               new WebhookExporter(
-                  hook, options.webhookFormat(), start.service(), outputs.health()));
+                  hook, options.webhookFormat(), identity.service(), outputs.health()));
     }
     startThoseWaiting();
   }

@@ -3,6 +3,7 @@ package dev.loopwatch.agent;
 import dev.loopwatch.agent.inspect.MainProgram;
 import dev.loopwatch.core.event.Start;
 import dev.loopwatch.core.event.Version;
+import dev.loopwatch.core.guard.Lazy;
 import dev.loopwatch.core.guard.SmallFiles;
 import dev.loopwatch.core.options.Options;
 import java.io.File;
@@ -14,19 +15,24 @@ import java.util.Objects;
 
 /** Who and where this process is. */
 final class Identity {
-  private Identity() {}
+  private final Options options;
+  private final String service;
+  private final Instant started = Instant.now();
 
-  static Start startEvent(Options options, MainProgram program) {
-    String service = Objects.requireNonNullElse(options.service(), program.name());
-    String jvm = System.getProperty("java.vm.name") + " " + System.getProperty("java.version");
-    return new Start(
-        Instant.now(),
-        host(),
-        ProcessHandle.current().pid(),
-        service,
-        jvm,
-        Version.current(),
-        options.masked());
+  /** Asking for the pid sets up the JDK's reaper of processes, and the console needs none of it. */
+  private final Lazy<Start> start = new Lazy<>(this::newStartEvent);
+
+  Identity(Options options, MainProgram program) {
+    this.options = options;
+    this.service = Objects.requireNonNullElse(options.service(), program.name());
+  }
+
+  String service() {
+    return service;
+  }
+
+  Start startEvent() {
+    return start.get();
   }
 
   /** Returns how long the process has run, or a very long time if the platform won't say. */
@@ -36,6 +42,12 @@ final class Identity {
         .startInstant()
         .map(started -> Duration.between(started, Instant.now()))
         .orElse(Duration.ofDays(365));
+  }
+
+  private Start newStartEvent() {
+    String jvm = System.getProperty("java.vm.name") + " " + System.getProperty("java.version");
+    long pid = ProcessHandle.current().pid();
+    return new Start(started, host(), pid, service, jvm, Version.current(), options.masked());
   }
 
   /** The JDK's way to the host's name is a DNS query, which can hang. */

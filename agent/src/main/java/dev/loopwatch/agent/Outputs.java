@@ -5,7 +5,6 @@ import dev.loopwatch.core.event.Event;
 import dev.loopwatch.core.event.Exporter;
 import dev.loopwatch.core.event.Interval;
 import dev.loopwatch.core.event.PoolInterval;
-import dev.loopwatch.core.event.Start;
 import dev.loopwatch.core.event.Stop;
 import dev.loopwatch.core.guard.Health;
 import dev.loopwatch.export.ExportQueue;
@@ -25,17 +24,16 @@ final class Outputs {
 
   private static final long LAST_WORDS_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-  private final Start start;
+  private final Identity identity;
   private final Health health = new Health(this::toConsole);
   private final boolean showStalls;
   private final ExportQueue console = new ExportQueue("console", health);
   private final List<ExportQueue> others = new CopyOnWriteArrayList<>();
   private boolean closed;
 
-  Outputs(Start start, boolean showStalls) {
-    this.start = start;
+  Outputs(Identity identity, boolean showStalls) {
+    this.identity = identity;
     this.showStalls = showStalls;
-    console.offer(start);
   }
 
   Health health() {
@@ -53,7 +51,7 @@ final class Outputs {
     }
     ExportQueue queue = new ExportQueue(name, health);
     Outlet outlet = new Opened(queue);
-    queue.offer(start);
+    queue.offer(identity.startEvent());
     others.add(queue);
     return outlet;
   }

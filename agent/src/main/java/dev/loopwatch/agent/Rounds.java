@@ -3,6 +3,7 @@ package dev.loopwatch.agent;
 import dev.loopwatch.core.event.Alert;
 import dev.loopwatch.core.event.Interval;
 import dev.loopwatch.core.event.PoolInterval;
+import dev.loopwatch.core.guard.Lazy;
 import dev.loopwatch.core.measure.Finding;
 import dev.loopwatch.core.policy.Alerts;
 import dev.loopwatch.core.pool.Pools;

@@ -1,49 +1,27 @@
 package dev.loopwatch.agent;
 
-import dev.loopwatch.agent.frameworks.Framework;
-import dev.loopwatch.agent.frameworks.FrameworkHooks;
-import dev.loopwatch.agent.frameworks.Frameworks;
-import dev.loopwatch.agent.inspect.MainProgram;
-import dev.loopwatch.agent.inspect.Openings;
 import dev.loopwatch.agent.launch.Bridge;
 import dev.loopwatch.agent.launch.JavaLang;
-import dev.loopwatch.agent.watch.Watch;
-import dev.loopwatch.agent.weave.HookInstaller;
 import dev.loopwatch.core.control.AgentStatus;
 import dev.loopwatch.core.control.ControlledAgent;
 import dev.loopwatch.core.control.Outlet;
 import dev.loopwatch.core.control.StartedBy;
 import dev.loopwatch.core.event.Alert;
-import dev.loopwatch.core.event.Event;
 import dev.loopwatch.core.event.Notice;
-import dev.loopwatch.core.event.Offender;
 import dev.loopwatch.core.event.Stall;
-import dev.loopwatch.core.event.Start;
 import dev.loopwatch.core.event.Unmeasured;
 import dev.loopwatch.core.guard.Health;
-import dev.loopwatch.core.measure.OwnPauses;
-import dev.loopwatch.core.measure.WatchSettings;
 import dev.loopwatch.core.options.Options;
-import dev.loopwatch.core.options.Stacks;
-import dev.loopwatch.core.policy.Alerts;
-import dev.loopwatch.core.policy.Muting;
-import dev.loopwatch.core.policy.Warmup;
 import dev.loopwatch.core.pool.Pools;
-import dev.loopwatch.core.request.Requests;
-import dev.loopwatch.core.stack.AppCode;
-import dev.loopwatch.core.stack.CodeOrigin;
-import dev.loopwatch.core.stack.KnownFrames;
-import dev.loopwatch.core.stall.Round;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
-import java.time.Duration;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.LongSupplier;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,20 +47,8 @@ public final class RunningAgent implements ControlledAgent {
   private static final long HEAD_START_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
   private final Options options;
-  private final Instrumentation instrumentation;
   private final long headStartEnd;
-  private final Start identity;
-  private final Outputs outputs;
-  private final Health health;
-  private final Destinations destinations;
-  private final HookInstaller hooks;
-  private final Rounds rounds;
-  private final Lazy<Requests> requests;
-  private final Latecomer latecomer;
-  private final Warmup warmup;
-  private final Watch watch;
-  private final BlockingMode blocking;
-  private final Survey survey;
+  private final Assembly parts;
   private final ExitHook exitHook;
   private final @Nullable Outlet firstViewer;
   private final Deque<Undo> undo = new ConcurrentLinkedDeque<>();
@@ -91,82 +57,11 @@ public final class RunningAgent implements ControlledAgent {
 
   private RunningAgent(Options options, Instrumentation instrumentation, StartedBy origin) {
     this.options = options;
-    this.instrumentation = instrumentation;
     boolean attached = origin != StartedBy.JAVAAGENT;
-    MainProgram program = MainProgram.detect();
-    identity = Identity.startEvent(options, program);
-    outputs = new Outputs(identity, options.console());
-    health = outputs.health();
-    exitHook = new ExitHook(health, outputs::beginFlush, this::stop);
-    firstViewer = origin == StartedBy.WATCH ? outputs.open(VIEWER) : null;
-    destinations = new Destinations(options, identity, outputs);
-    List<Framework> frameworks = Frameworks.unwatching(options.unwatch(), options.loops());
-    KnownFrames known = new KnownFrames(frameworks);
-    FrameworkHooks hooked = new FrameworkHooks(frameworks, this::leaveAlone, health);
-    if (options.requests()) {
-      hooked.addRequestHooks();
-    }
-    hooks = new HookInstaller(hooked.sets(), instrumentation, health);
-    long born = System.nanoTime();
-    LongSupplier clock = () -> System.nanoTime() - born;
-    requests = new Lazy<>(() -> newRequests(frameworks, clock));
-    rounds =
-        new Rounds(
-            new Alerts(options, identity.service(), this::poolOffenders),
-            outputs,
-            () ->
-                hooked.newPools(
-                    instrumentation,
-                    System::nanoTime,
-                    new AppCode(
-                            known, options.app(), program.mainClass(), name -> CodeOrigin.UNKNOWN)
-                        ::ownsCallback),
-            requests);
-
-    OwnPauses ownPauses = new OwnPauses(clock);
-    latecomer = new Latecomer(options.stacks(), instrumentation, ownPauses, health);
-    headStartEnd = born + (attached ? 0 : HEAD_START_NANOS);
-    warmup = warmupOf(options, attached);
-    WatchSettings settings =
-        new WatchSettings(
-            options.threshold().toNanos(),
-            options.resolution().toNanos(),
-            options.interval().toNanos(),
-            options.stacks() != Stacks.OFF);
-    Muting muting =
-        new Muting(settings.threshold(), options.ignore(), warmup, ownPauses::settledAt);
-    watch =
-        new Watch(
-            settings,
-            warmup,
-            known,
-            frameworks,
-            clock,
-            health,
-            new WatchHost(
-                options,
-                known,
-                program,
-                instrumentation,
-                outputs,
-                destinations,
-                this::endRound,
-                muting,
-                rounds::pools,
-                requests,
-                ownPauses,
-                this::offerToTests));
-    for (String framework : options.unwatch()) {
-      leaveAlone(framework);
-    }
-    survey = new Survey(options, attached, watch.loops(), rounds, hooked, outputs);
-    blocking =
-        new BlockingMode(
-            watch,
-            () -> new BlockingHooks(frameworks, instrumentation, health),
-            this::health,
-            options.threshold(),
-            latecomer::pauseFor);
+    parts = new Assembly(options, instrumentation, attached);
+    headStartEnd = System.nanoTime() + (attached ? 0 : HEAD_START_NANOS);
+    exitHook = new ExitHook(parts.health, parts.outputs::beginFlush, this::stop);
+    firstViewer = origin == StartedBy.WATCH ? parts.outputs.open(VIEWER) : null;
   }
 
   /**
@@ -183,16 +78,7 @@ public final class RunningAgent implements ControlledAgent {
       throw new IllegalStateException("the bridge could not be defined: " + failure, failure);
     }
     RunningAgent agent = new RunningAgent(options, instrumentation, origin);
-    Health health = agent.health;
-    if (!SignalRouter.connect(
-        agent.watch.loops(),
-        agent.watch.gcRequests(),
-        agent.rounds::poolSignal,
-        agent.requests,
-        agent.blocking,
-        agent.watch.schedulers(),
-        agent.survey,
-        failure -> health.error("advice", failure))) {
+    if (!agent.parts.connect()) {
       throw new AlreadyRunningException();
     }
     try {
@@ -215,47 +101,46 @@ public final class RunningAgent implements ControlledAgent {
 
   @Override
   public String service() {
-    return identity.service();
+    return parts.identity.service();
   }
 
   @Override
   public Health health() {
-    reportHookFailures();
-    return health;
+    return parts.currentHealth();
   }
 
   @Override
   public List<AgentStatus.Loop> loops() {
-    return watch.loops().all().stream()
+    return parts.watch.loops().all().stream()
         .map(loop -> new AgentStatus.Loop(loop.name(), loop.framework().name()))
         .toList();
   }
 
   @Override
   public List<String> pools() {
-    return rounds.poolNames();
+    return parts.rounds.poolNames();
   }
 
   @Override
   public Unmeasured unmeasured() {
-    return survey.current();
+    return parts.survey.current();
   }
 
   @Override
   public void tick() {
-    reportHookFailures();
-    survey.tick();
+    parts.reportHookFailures();
+    parts.survey.tick();
   }
 
   @Override
   public List<Alert> firingAlerts() {
-    return rounds.firingAlerts();
+    return parts.rounds.firingAlerts();
   }
 
   @Override
   public List<Stall> stallsInProgress() {
     try {
-      return watch.stallsInProgress();
+      return parts.watch.stallsInProgress();
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
       return List.of();
@@ -269,19 +154,22 @@ public final class RunningAgent implements ControlledAgent {
 
   @Override
   public Outlet openViewersOutlet() {
-    return outputs.open(VIEWER);
+    return parts.outputs.open(VIEWER);
   }
 
   /** Shows a sentence on the console. It never waits, even if nobody reads stderr. */
   void say(String sentence) {
-    outputs.toConsole(new Notice(sentence));
+    parts.outputs.toConsole(new Notice(sentence));
   }
 
   @Override
   public void giveHeadStart() {
-    while (System.nanoTime() - headStartEnd < 0
-        && !stopped.get()
-        && watch.loops().all().isEmpty()) {
+    awaitEarly(parts.watch::hasBegunToPrepare);
+  }
+
+  /** Waits for a condition, but only in the first moments of a JVM. */
+  private void awaitEarly(BooleanSupplier condition) {
+    while (System.nanoTime() - headStartEnd < 0 && !stopped.get() && !condition.getAsBoolean()) {
       Thread.interrupted();
       LockSupport.parkNanos(HEAD_START_POLL_NANOS);
     }
@@ -307,7 +195,7 @@ public final class RunningAgent implements ControlledAgent {
       try {
         step.run();
       } catch (Throwable failure) {
-        health.error("stop", failure);
+        parts.health.error("stop", failure);
       }
     }
   }
@@ -318,108 +206,62 @@ public final class RunningAgent implements ControlledAgent {
     // Restoring classes is slow, and an exiting JVM has no use for it.
     undo.push(
         () -> {
-          blocking.turnOff(exitHook.isExiting());
+          parts.blocking.turnOff(exitHook.isExiting());
           if (!exitHook.isExiting()) {
-            hooks.uninstall();
+            parts.hooks.uninstall();
           }
         });
-    outputs.start();
+    parts.outputs.start();
     undo.push(
         () -> {
           try {
-            reportHookFailures();
-            survey.finish();
+            parts.reportHookFailures();
+            parts.survey.finish();
           } finally {
             // Only at an exit must the exporters make up for the time that the steps before took.
-            outputs.close(exitHook.isExiting() ? stopBegan : System.nanoTime());
+            parts.outputs.close(exitHook.isExiting() ? stopBegan : System.nanoTime());
           }
         });
-    destinations.startRecording(this::giveHeadStart);
-    hooks.selfTest();
+    parts.destinations.startRecording(() -> awaitEarly(() -> !parts.watch.loops().all().isEmpty()));
+    parts.hooks.loadWeaver();
     if (attached) {
       joinRunningService();
     } else {
-      hooks.install();
+      parts.hooks.install();
       startWatching();
     }
     if (options.blocking()) {
-      blocking.turnOn(attached);
+      parts.blocking.turnOn(attached);
     }
   }
 
   private void startWatching() {
     undo.push(
         () -> {
-          survey.keepLoops();
+          parts.survey.keepLoops();
           if (exitHook.isExiting()) {
-            watch.stop();
+            parts.watch.stop();
           } else {
-            watch.detach();
+            parts.watch.detach();
           }
         });
-    watch.start();
+    parts.watch.start();
     exitHook.add();
     undo.push(exitHook::remove);
   }
 
   private void joinRunningService() throws InterruptedException {
     // Busy threads call the hooks at once, and would otherwise wait while their code loads.
-    watch.loops().rehearse();
-    Pools pools = rounds.pools();
-    requests.get().rehearse();
-    latecomer.pauseFor(hooks::install);
+    parts.watch.loops().rehearse();
+    Pools pools = parts.rounds.pools();
+    parts.requests.get().rehearse();
+    parts.latecomer.pauseFor(parts.hooks::install);
     startWatching();
-    undo.push(latecomer::stop);
-    latecomer.findWhatRuns(watch, pools);
-    if (options.warmup() == null && watch.loops().all().isEmpty()) {
-      warmup.followFirstWork();
+    undo.push(parts.latecomer::stop);
+    parts.latecomer.findWhatRuns(parts.watch, pools);
+    if (options.warmup() == null && parts.watch.loops().all().isEmpty()) {
+      parts.warmup.followFirstWork();
     }
-    watch.awaitStuckLoops();
-  }
-
-  /** After an attach, {@code auto} is none until the JVM turns out to have no loop yet. */
-  private static Warmup warmupOf(Options options, boolean attached) {
-    Duration fixed = options.warmup();
-    if (fixed != null) {
-      return new Warmup((attached ? fixed.minus(Identity.uptime()) : fixed).toNanos());
-    }
-    Warmup auto = new Warmup(0);
-    if (!attached) {
-      auto.followFirstWork();
-    }
-    return auto;
-  }
-
-  private Requests newRequests(List<Framework> frameworks, LongSupplier clock) {
-    return new Requests(
-        options.requests() ? frameworks : List.of(),
-        Openings.fields(instrumentation),
-        watch.loops(),
-        clock,
-        options.threshold().toNanos());
-  }
-
-  private void reportHookFailures() {
-    hooks.reportFailures();
-    blocking.reportFailures();
-  }
-
-  private void offerToTests(Event event) {
-    blocking.offer(event);
-  }
-
-  private List<Offender> poolOffenders(String pool, long spanNanos) {
-    return watch.poolOffenders(pool, spanNanos);
-  }
-
-  private void leaveAlone(String framework) {
-    watch.loops().leaveAlone(framework);
-  }
-
-  private List<Alert> endRound(Round round) {
-    reportHookFailures();
-    List<Alert> alerts = rounds.close(round);
-    survey.measured(round.interval());
-    return alerts;
+    parts.watch.awaitStuckLoops();
   }
 }

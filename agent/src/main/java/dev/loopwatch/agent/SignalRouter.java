@@ -3,6 +3,7 @@ package dev.loopwatch.agent;
 import dev.loopwatch.agent.launch.Bridge;
 import dev.loopwatch.core.blocking.ThreadFilter;
 import dev.loopwatch.core.event.CallbackPhase;
+import dev.loopwatch.core.guard.Lazy;
 import dev.loopwatch.core.probe.GcRequests;
 import dev.loopwatch.core.probe.LoopProbe;
 import dev.loopwatch.core.probe.Loops;
@@ -11,7 +12,6 @@ import dev.loopwatch.core.request.Requests;
 import dev.loopwatch.core.scheduler.SchedulerFinder;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +33,7 @@ final class SignalRouter {
       Loops loops,
       GcRequests gcRequests,
       ObjIntConsumer<@Nullable Object> pools,
-      Supplier<Requests> requests,
+      Lazy<Requests> requests,
       BlockingMode blocking,
       SchedulerFinder schedulers,
       Survey survey,
@@ -58,9 +58,7 @@ final class SignalRouter {
             schedulers.note(subject);
           } else if (kindOf(signal) == Signal.ACCEPTED) {
             survey.accepted();
-            if (loops.current() != null) {
-              requests.get().signal(null, Signal.ACCEPTED);
-            }
+            accepted(loops, requests.ifMade());
           } else if (kindOf(signal) == Signal.REPEATED_LEAD) {
             schedulers.noteIfNew(subject);
           } else if (kindOf(signal) >= Signal.FIRST_SCHEDULER_KIND) {
@@ -103,6 +101,13 @@ final class SignalRouter {
       if (loop != null) {
         loop.callbacks().queued();
       }
+    }
+  }
+
+  /** Until a framework with routes has loaded, no request can be behind the connection. */
+  private static void accepted(Loops loops, @Nullable Requests requests) {
+    if (requests != null && loops.current() != null) {
+      requests.signal(null, Signal.ACCEPTED);
     }
   }
 

@@ -151,7 +151,9 @@ final class Survey {
               || schedulers.stream().anyMatch(scheduler -> scheduler.owns(thread))) {
             measured = Measured.IN_POOL_OR_SCHEDULER;
           }
-          boolean inExecutor = thread instanceof ForkJoinWorkerThread || pools.hasExecutor(thread);
+          boolean inExecutor =
+              measured != Measured.AS_LOOP
+                  && (thread instanceof ForkJoinWorkerThread || pools.hasExecutor(thread));
           seen.add(new SeenThread(Loops.shortName(thread), inExecutor, measured));
         }
       }

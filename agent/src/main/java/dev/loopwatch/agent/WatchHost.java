@@ -1,7 +1,10 @@
 package dev.loopwatch.agent;
 
+import dev.loopwatch.agent.frameworks.FrameworkHooks;
+import dev.loopwatch.agent.inspect.Clocks;
 import dev.loopwatch.agent.inspect.CodeSources;
 import dev.loopwatch.agent.inspect.MainProgram;
+import dev.loopwatch.agent.inspect.ManagementInternals;
 import dev.loopwatch.agent.inspect.Openings;
 import dev.loopwatch.agent.inspect.PauseMeter;
 import dev.loopwatch.agent.inspect.RequestedCollections;
@@ -9,6 +12,7 @@ import dev.loopwatch.agent.inspect.SafepointClock;
 import dev.loopwatch.agent.inspect.SlowSafepoints;
 import dev.loopwatch.agent.inspect.StackCamera;
 import dev.loopwatch.agent.watch.Watch;
+import dev.loopwatch.agent.weave.HookInstaller;
 import dev.loopwatch.core.event.Alert;
 import dev.loopwatch.core.event.Event;
 import dev.loopwatch.core.event.PausedBy;
@@ -42,13 +46,15 @@ final class WatchHost implements Watch.Host {
   private final Destinations destinations;
   private final Function<Round, List<Alert>> rounds;
   private final Muting muting;
+  private final FrameworkHooks hooks;
+  private final HookInstaller installer;
   private final Supplier<Pools> preparePools;
   private final Supplier<Requests> requests;
   private final OwnPauses ownPauses;
   private final Consumer<Event> tests;
   private final CodeSources sources;
 
-  /** Made with the watchdog, which keeps the management classes out of the JVM's start-up. */
+  /** Made by {@link #prepare}, which keeps the management classes out of the JVM's start-up. */
   private volatile @Nullable SlowSafepoints slowSafepoints;
 
   private volatile @Nullable Pools pools;
@@ -63,6 +69,8 @@ final class WatchHost implements Watch.Host {
       Destinations destinations,
       Function<Round, List<Alert>> rounds,
       Muting muting,
+      FrameworkHooks hooks,
+      HookInstaller installer,
       Supplier<Pools> preparePools,
       Supplier<Requests> requests,
       OwnPauses ownPauses,
@@ -76,6 +84,8 @@ final class WatchHost implements Watch.Host {
     this.destinations = destinations;
     this.rounds = rounds;
     this.muting = muting;
+    this.hooks = hooks;
+    this.installer = installer;
     this.preparePools = preparePools;
     this.requests = requests;
     this.ownPauses = ownPauses;
@@ -84,15 +94,14 @@ final class WatchHost implements Watch.Host {
   }
 
   @Override
-  public void firstLoopSeen() {
-    slowSafepoints =
-        new SlowSafepoints(SafepointClock.openStopping(instrumentation), outputs.health());
-    startExporting();
+  public void startExporting() {
+    destinations.startNetwork();
   }
 
   @Override
-  public void startExporting() {
-    destinations.startNetwork();
+  public Clocks clocks() {
+    ManagementInternals.open(instrumentation);
+    return new Clocks();
   }
 
   @Override
@@ -105,6 +114,14 @@ final class WatchHost implements Watch.Host {
     pools = preparePools.get();
     requests().rehearse();
     collectedOnRequest = RequestedCollections.open(instrumentation);
+    slowSafepoints =
+        new SlowSafepoints(SafepointClock.openStopping(instrumentation), outputs.health());
+    installer.checkRegexHooks();
+  }
+
+  @Override
+  public boolean hooksNeedTrackers() {
+    return hooks.needTrackers();
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.loopwatch.agent.frameworks;
 import dev.loopwatch.agent.inspect.Openings;
 import dev.loopwatch.agent.weave.HookSet;
 import dev.loopwatch.core.event.Gap;
+import dev.loopwatch.core.event.Lists;
 import dev.loopwatch.core.guard.Health;
 import dev.loopwatch.core.pool.PoolHookState;
 import dev.loopwatch.core.pool.Pools;
@@ -27,6 +28,7 @@ public final class FrameworkHooks {
   private final Consumer<String> leaveLoopsAlone;
   private final Health health;
   private final List<HookSet> sets = new ArrayList<>();
+  private final List<HookSet> ofTrackers = new ArrayList<>();
   private final Map<String, HookSet> ofPools = new HashMap<>();
   private final Queue<Gap> failures = new ConcurrentLinkedQueue<>();
 
@@ -40,6 +42,7 @@ public final class FrameworkHooks {
       sets.add(new HookSet(framework.hooks(), reason -> loopsLost(framework, reason)));
       HookSet pools = new HookSet(framework.poolHooks(), reason -> poolsLost(framework, reason));
       sets.add(pools);
+      ofTrackers.add(pools);
       ofPools.put(framework.name(), pools);
     }
   }
@@ -49,12 +52,20 @@ public final class FrameworkHooks {
    */
   public void addRequestHooks() {
     for (Framework framework : frameworks) {
-      sets.add(new HookSet(framework.requestHooks(), reason -> routesLost(framework, reason)));
+      HookSet routes =
+          new HookSet(framework.requestHooks(), reason -> routesLost(framework, reason));
+      sets.add(routes);
+      ofTrackers.add(routes);
     }
   }
 
   public List<HookSet> sets() {
     return sets;
+  }
+
+  /** Tells whether a hook of a pool or of requests has been woven, so that it may soon fire. */
+  public boolean needTrackers() {
+    return Lists.any(ofTrackers, HookSet::isInUse);
   }
 
   public boolean hasFailures() {

@@ -21,7 +21,6 @@ public final class Clocks {
   private static final int TASK_FIELDS_BYTES = 128;
 
   private final @Nullable Management management = Management.ifPresent();
-  private final Throttling throttling = Throttling.find(Path.of("/"));
 
   /** Returns the kernel's number for the calling thread, or 0 if unknown. */
   public static int currentTid() {
@@ -87,11 +86,6 @@ public final class Clocks {
   /** Returns the time for which collectors have stopped the process, in whole milliseconds. */
   public long gcPauses() {
     return management == null ? UNKNOWN : TimeUnit.MILLISECONDS.toNanos(management.gcPauseMillis());
-  }
-
-  /** Returns the time for which CPU limits have held the process back, summed over the cores. */
-  public long throttled() {
-    return throttling.nanos();
   }
 
   /** Returns how many classes have ever been loaded: the one figure here that is no time. */

@@ -9,6 +9,7 @@ import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The only class that touches the management modules, which a trimmed runtime may lack. */
@@ -19,15 +20,23 @@ final class Management {
   /** Looking the beans up is slow. */
   private static volatile @Nullable Management shared;
 
-  private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-  private final ClassLoadingMXBean classes = ManagementFactory.getClassLoadingMXBean();
-  private final List<GarbageCollectorMXBean> pausingCollectors =
-      ManagementFactory.getGarbageCollectorMXBeans().stream()
-          // ZGC and Shenandoah report their concurrent work under this name.
-          .filter(collector -> !collector.getName().contains("Cycles"))
-          .toList();
+  private final ThreadMXBean threads =
+      (ThreadMXBean) bean("getThreadMXBean", ManagementFactory::getThreadMXBean);
+  private final ClassLoadingMXBean classes =
+      (ClassLoadingMXBean) bean("getClassLoadingMXBean", ManagementFactory::getClassLoadingMXBean);
+  private final List<GarbageCollectorMXBean> pausingCollectors = new ArrayList<>();
 
-  private Management() {}
+  private Management() {
+    for (Object bean :
+        (List<?>)
+            bean("getGarbageCollectorMXBeans", ManagementFactory::getGarbageCollectorMXBeans)) {
+      // ZGC and Shenandoah report their concurrent work under this name.
+      if (bean instanceof GarbageCollectorMXBean collector
+          && !collector.getName().contains("Cycles")) {
+        pausingCollectors.add(collector);
+      }
+    }
+  }
 
   static @Nullable Management ifPresent() {
     try {
@@ -54,6 +63,17 @@ final class Management {
     }
   }
 
+  /**
+   * The public way first finds and names all of the JVM's beans, which takes four times as long.
+   */
+  private static Object bean(String getter, Supplier<Object> publicWay) {
+    try {
+      return ManagementInternals.get(getter);
+    } catch (ReflectiveOperationException notOpened) {
+      return publicWay.get();
+    }
+  }
+
   private static boolean hasModule(String name) {
     return ModuleLayer.boot().findModule(name).isPresent();
   }
@@ -65,7 +85,8 @@ final class Management {
   /** Returns the bytes that a thread has ever allocated, or -1 if unknown. */
   long allocatedBytes(long threadId) {
     return hasModule("jdk.management")
-            && threads instanceof com.sun.management.ThreadMXBean hotSpot
+            && ManagementFactory.getThreadMXBean()
+                instanceof com.sun.management.ThreadMXBean hotSpot
             && hotSpot.isThreadAllocatedMemorySupported()
         ? hotSpot.getThreadAllocatedBytes(threadId)
         : -1;

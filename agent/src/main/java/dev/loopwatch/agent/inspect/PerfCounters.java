@@ -3,8 +3,6 @@ package dev.loopwatch.agent.inspect;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Method;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
@@ -13,7 +11,7 @@ import java.util.regex.Pattern;
  * slow. Reading it only reads memory.
  */
 final class PerfCounters {
-  private static final String PACKAGE = "sun.management";
+  private static final String PACKAGE = ManagementInternals.PACKAGE;
 
   private PerfCounters() {}
 
@@ -24,18 +22,12 @@ final class PerfCounters {
   static <T> Supplier<T> open(
       Instrumentation instrumentation, String name, Class<T> type, T absent) {
     try {
-      Class<?> helper = Class.forName(PACKAGE + ".ManagementFactoryHelper");
-      Set<Module> agent = Set.of(PerfCounters.class.getModule());
-      instrumentation.redefineModule(
-          helper.getModule(),
-          Set.of(),
-          Map.of(PACKAGE, agent, PACKAGE + ".counter", agent),
-          Map.of(),
-          Set.of(),
-          Map.of());
-      Method factory = helper.getMethod("getVMManagement");
-      Method search = factory.getReturnType().getMethod("getInternalCounters", String.class);
-      List<?> found = (List<?>) search.invoke(factory.invoke(null), Pattern.quote(name) + "$");
+      ManagementInternals.open(instrumentation);
+      Method search =
+          Class.forName(PACKAGE + ".VMManagement").getMethod("getInternalCounters", String.class);
+      List<?> found =
+          (List<?>)
+              search.invoke(ManagementInternals.get("getVMManagement"), Pattern.quote(name) + "$");
       if (found.isEmpty()) {
         return () -> absent;
       }

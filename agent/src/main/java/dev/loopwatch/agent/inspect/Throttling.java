@@ -1,5 +1,6 @@
 package dev.loopwatch.agent.inspect;
 
+import dev.loopwatch.core.event.Lists;
 import dev.loopwatch.core.guard.SmallFiles;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
@@ -11,7 +12,7 @@ import java.util.List;
  * Reads how long CPU limits have held this process back, under cgroup v1 or v2. The kernel counts
  * that in the group that has the limit, which may be any above the process's own.
  */
-final class Throttling {
+public final class Throttling {
   private final List<Path> statFiles;
 
   private Throttling(List<Path> statFiles) {
@@ -19,17 +20,17 @@ final class Throttling {
   }
 
   /** Finds the process's groups in the file system under {@code root}. */
-  static Throttling find(Path root) {
+  public static Throttling find(Path root) {
     List<Path> files = new ArrayList<>();
     List<String> mounts = lines(root.resolve("proc/self/mountinfo"));
     for (String membership : lines(root.resolve("proc/self/cgroup"))) {
       // ID:CONTROLLERS:PATH, with no controllers under v2.
       String[] fields = membership.split(":", 3);
       if (fields.length == 3 && (fields[1].isEmpty() || hasCpu(fields[1]))) {
-        mounts.stream()
-            .filter(mount -> isHierarchy(mount, fields[1].isEmpty()))
-            .findFirst()
-            .ifPresent(mount -> files.addAll(statFiles(root, mount, fields[2])));
+        String mount = Lists.first(mounts, one -> isHierarchy(one, fields[1].isEmpty()));
+        if (mount != null) {
+          files.addAll(statFiles(root, mount, fields[2]));
+        }
       }
     }
     files.removeIf(file -> nanos(file) == Clocks.UNKNOWN);
@@ -69,7 +70,8 @@ final class Throttling {
     return mountField.replace("\\040", " ").replace("\\134", "\\");
   }
 
-  long nanos() {
+  /** Returns that time, summed over the cores, or {@link Clocks#UNKNOWN}. */
+  public long nanos() {
     long sum = 0;
     for (Path file : statFiles) {
       long nanos = nanos(file);

@@ -12,7 +12,6 @@ import dev.loopwatch.core.policy.Warmup;
 import dev.loopwatch.core.probe.GcRequests;
 import dev.loopwatch.core.probe.LoopProbe;
 import dev.loopwatch.core.probe.Loops;
-import dev.loopwatch.core.sample.Camera;
 import dev.loopwatch.core.sample.Capturer;
 import dev.loopwatch.core.sample.PoolSampler;
 import dev.loopwatch.core.sample.Sampler;
@@ -47,6 +46,7 @@ final class Crew {
 
   private final DiagnosisThread diagnosis;
   private volatile @Nullable PoolWatch poolWatch;
+  private volatile @Nullable Preparation preparation;
 
   // Written by the diagnosis thread.
   private boolean rehearsed;
@@ -95,11 +95,16 @@ final class Crew {
 
   /** The watchdog's thread calls it, and again if it fails. */
   Watchdog newWatchdog(long start) {
-    Machine machine =
+    RealMachine machine =
         new RealMachine(
-            clock, host.ownPauses(), gcRequests, host::collectedOnRequest, studentThread);
+            host.clocks(),
+            clock,
+            host.ownPauses(),
+            gcRequests,
+            host::collectedOnRequest,
+            studentThread);
     AppCode app = host.appCode();
-    Camera camera = host.camera();
+    LateCamera camera = new LateCamera(host::camera);
     Capturer capturer =
         new Capturer(
             camera,
@@ -114,16 +119,6 @@ final class Crew {
         new PoolSampler(
             host.poolWaitLimit(), sampler, camera, this::studySoon, clock, machine::cpu);
     poolWatch = new PoolWatch(pools, host::pools, samplerThread);
-    StallWriter writer = new StallWriter(host.muting(), app, machine::wallClockAt, EntryLines::of);
-    StallReporter reporter =
-        new StallReporter(
-            settings.threshold(),
-            app,
-            writer,
-            host::publish,
-            this::roundEnded,
-            (loop, from, to, over, waiters) ->
-                host.requests().moveWaiters(loop, from, to, over, waiters));
     Watchdog watchdog =
         new Watchdog(
             settings,
@@ -133,16 +128,32 @@ final class Crew {
             pools,
             warmup,
             health,
-            diagnosis.feed(reporter),
+            diagnosis.feed(() -> newReporter(app, machine)),
             start);
-    host.firstLoopSeen();
-    studentThread.execute(host::prepare);
+    Runnable prepare =
+        () -> {
+          host.prepare();
+          camera.prepare();
+          machine.prepare();
+        };
+    preparation =
+        new Preparation(
+            machine::classesLoaded,
+            host::hooksNeedTrackers,
+            () -> studentThread.executeSurely(prepare));
+    host.startExporting();
     return watchdog;
   }
 
   /** The watchdog's thread calls it after each look. */
-  void samplePools(long due) {
+  void afterLook(long due) {
+    Objects.requireNonNull(preparation).afterLook(due);
     Objects.requireNonNull(poolWatch).step(due);
+  }
+
+  boolean hasBegunToPrepare() {
+    Preparation planned = preparation;
+    return planned != null && planned.hasBegun();
   }
 
   List<Offender> poolOffenders(String pool, long spanNanos) {
@@ -156,6 +167,17 @@ final class Crew {
     diagnosis.awaitStudy();
     return new PoolDiagnosis(host.appCode(), host.muting()::ignores)
         .of(pools.sampler().samplesOf(pool, spanNanos));
+  }
+
+  private StallReporter newReporter(AppCode app, Machine machine) {
+    return new StallReporter(
+        settings.threshold(),
+        app,
+        new StallWriter(host.muting(), app, machine::wallClockAt, EntryLines::of),
+        host::publish,
+        this::roundEnded,
+        (loop, from, to, over, waiters) ->
+            host.requests().moveWaiters(loop, from, to, over, waiters));
   }
 
   private void studySoon(List<StackTraceElement> frames) {

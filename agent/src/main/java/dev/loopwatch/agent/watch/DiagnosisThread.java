@@ -1,6 +1,7 @@
 package dev.loopwatch.agent.watch;
 
 import dev.loopwatch.core.guard.Health;
+import dev.loopwatch.core.guard.Lazy;
 import dev.loopwatch.core.measure.Finding;
 import dev.loopwatch.core.stall.FindingQueue;
 import dev.loopwatch.core.stall.StallReporter;
@@ -8,6 +9,7 @@ import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Makes records of the watchdog's findings, in order, so that the watchdog only keeps time. */
@@ -20,7 +22,7 @@ final class DiagnosisThread {
   private final JobThread student;
   private final Health health;
   private final AtomicBoolean drainAsked = new AtomicBoolean();
-  private volatile @Nullable StallReporter reporter;
+  private volatile @Nullable Lazy<StallReporter> reporter;
 
   DiagnosisThread(JobThread student, Health health) {
     this.findings = new FindingQueue(health);
@@ -33,9 +35,9 @@ final class DiagnosisThread {
     return thread;
   }
 
-  /** Returns what takes the findings for {@code newReporter}. That never waits. */
-  Consumer<Finding> feed(StallReporter newReporter) {
-    reporter = newReporter;
+  /** Returns what takes findings, and never waits. The reporter is made for the first one. */
+  Consumer<Finding> feed(Supplier<StallReporter> newReporter) {
+    reporter = new Lazy<>(newReporter);
     Runnable drain = this::drain;
     return finding -> {
       findings.add(finding);
@@ -71,7 +73,7 @@ final class DiagnosisThread {
     long studyEnds = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(STUDY_MILLIS);
     for (Finding finding = findings.poll(); finding != null; finding = findings.poll()) {
       try {
-        StallReporter current = Objects.requireNonNull(reporter);
+        StallReporter current = Objects.requireNonNull(reporter).get();
         if (finding instanceof Finding.Behind behind) {
           // When it has fallen behind, it catches up by leaving out what is no longer news.
           if (findings.hasNewerThan(behind) && current.knowsOf(behind)) {

@@ -3,11 +3,13 @@ package dev.loopwatch.agent.watch;
 import dev.loopwatch.agent.inspect.Clocks;
 import dev.loopwatch.agent.inspect.KernelThreadIds;
 import dev.loopwatch.agent.inspect.Safepoints;
+import dev.loopwatch.agent.inspect.Throttling;
 import dev.loopwatch.core.measure.Machine;
 import dev.loopwatch.core.measure.OwnPauses;
 import dev.loopwatch.core.probe.GcRequests;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -16,27 +18,38 @@ import java.util.function.LongSupplier;
 
 /** The clocks of this JVM and its kernel. The watchdog's thread must make it. */
 final class RealMachine implements Machine {
-  private final Clocks clocks = new Clocks();
-  private final boolean unstoppableLoops = !Safepoints.countedLoopsPoll();
+  private final Clocks clocks;
+  private final Throttling throttling = Throttling.find(Path.of("/"));
   private final int ownTid = Clocks.currentTid();
   private final KernelThreadIds tids;
   private final LongSupplier clock;
   private final OwnPauses ownPauses;
   private final GcRequests gcRequests;
   private final BooleanSupplier collectedOnRequest;
+
+  /** Until the JVM has been asked, the answer is the one that proves fewer pauses. */
+  private volatile boolean unstoppableLoops = true;
+
   private Reference<Object> garbage = new WeakReference<>(new Object());
 
   RealMachine(
+      Clocks clocks,
       LongSupplier clock,
       OwnPauses ownPauses,
       GcRequests gcRequests,
       BooleanSupplier collectedOnRequest,
       Executor background) {
+    this.clocks = clocks;
     this.tids = new KernelThreadIds(clocks, background);
     this.clock = clock;
     this.ownPauses = ownPauses;
     this.gcRequests = gcRequests;
     this.collectedOnRequest = collectedOnRequest;
+  }
+
+  /** Asks the JVM about its options, which is slow. Any thread may call it. */
+  void prepare() {
+    unstoppableLoops = !Safepoints.countedLoopsPoll();
   }
 
   @Override
@@ -88,7 +101,7 @@ final class RealMachine implements Machine {
 
   @Override
   public long throttled() {
-    return clocks.throttled();
+    return throttling.nanos();
   }
 
   @Override

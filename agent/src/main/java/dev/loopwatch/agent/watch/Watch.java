@@ -48,16 +48,19 @@ public final class Watch {
 
   /** What the watchdog needs of the rest of the agent. Only its threads call it. */
   public interface Host {
-    /** If the watchdog's set-up fails, this is called again. */
-    void firstLoopSeen();
-
-    /** Starts the exporters that wait until there is something to watch. */
+    /** Starts the exporters that wait until there is something to watch. It may be called again. */
     void startExporting();
+
+    /** It is slow. */
+    Clocks clocks();
 
     OwnPauses ownPauses();
 
     /** Loads what the application's threads would otherwise load in a hook. It may be slow. */
     void prepare();
+
+    /** Tells whether a hook is in place whose signals need what {@link #prepare} loads. */
+    boolean hooksNeedTrackers();
 
     AppCode appCode();
 
@@ -175,6 +178,11 @@ public final class Watch {
     return answer == null ? List.of() : answer;
   }
 
+  /** Tells whether a loop has been found, and the application's start has since had a lull. */
+  public boolean hasBegunToPrepare() {
+    return crew.hasBegunToPrepare();
+  }
+
   /** Returns what held a pool's threads in the time just past. The diagnosis thread calls it. */
   public List<Offender> poolOffenders(String pool, long spanNanos) {
     return crew.poolOffenders(pool, spanNanos);
@@ -236,17 +244,13 @@ public final class Watch {
       schedulers.followLeads();
     }
     long start = loops.all().get(0).foundAt();
-    Watchdog watchdog = null;
     Pace pace = null;
     for (boolean running = true; running; ) {
       try {
-        if (watchdog == null) {
-          watchdog = crew.newWatchdog(start);
-        }
         if (pace == null) {
-          pace = new Pace(watchdog, loops.nap(), start, step);
+          pace = new Pace(crew.newWatchdog(start), loops.nap(), start, step);
         }
-        running = step(watchdog, pace);
+        running = step(pace);
       } catch (Throwable failure) {
         if (stopping) {
           return;
@@ -260,7 +264,8 @@ public final class Watch {
    * Sleeps and takes one look, or the last, and then returns false. As a method of its own it is
    * compiled within seconds, where the endless loop around it is not.
    */
-  private boolean step(Watchdog watchdog, Pace pace) {
+  private boolean step(Pace pace) {
+    Watchdog watchdog = pace.watchdog();
     long now = clock.getAsLong();
     long due = pace.plan(now);
     while (!stopping && now < due) {
@@ -274,7 +279,7 @@ public final class Watch {
     }
     watchdog.look(due, now);
     schedulers.followLeads();
-    crew.samplePools(due);
+    crew.afterLook(due);
     for (var question = questions.poll(); question != null; question = questions.poll()) {
       watchdog.ask(question::add);
     }

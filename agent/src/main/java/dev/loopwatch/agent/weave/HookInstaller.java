@@ -1,15 +1,15 @@
 package dev.loopwatch.agent.weave;
 
 import dev.loopwatch.core.guard.Health;
+import dev.loopwatch.core.probe.Signal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class HookInstaller implements ClassFileTransformer {
   private final HookSet[] sets;
 
-  /** By the {@link #lastName} of their class. Every class that loads is looked up here. */
-  private final Map<String, List<Hook>> hooks = new HashMap<>();
+  private final HookIndex hooks = new HookIndex();
 
   private final Instrumentation instrumentation;
   private final Health health;
@@ -32,9 +31,7 @@ public final class HookInstaller implements ClassFileTransformer {
   public HookInstaller(List<HookSet> sets, Instrumentation instrumentation, Health health) {
     for (HookSet set : sets) {
       for (Hook hook : set.hooks()) {
-        List<Hook> namesakes = hooks.getOrDefault(lastName(hook.classSuffix()), new ArrayList<>());
-        namesakes.add(hook);
-        hooks.put(lastName(hook.classSuffix()), namesakes);
+        hooks.add(hook);
       }
     }
     this.sets = sets.toArray(new HookSet[0]);
@@ -42,7 +39,9 @@ public final class HookInstaller implements ClassFileTransformer {
     this.health = health;
   }
 
-  /** Call {@link #selfTest} first. It stops all threads, for longer the more classes there are. */
+  /**
+   * Call {@link #loadWeaver} first. It stops all threads, for longer the more classes there are.
+   */
   public void install() {
     instrumentation.addTransformer(this, true);
     retransformLoaded();
@@ -87,19 +86,31 @@ public final class HookInstaller implements ClassFileTransformer {
     }
   }
 
-  /** Weaves one class in vain, which also loads the weaver: that is unsafe amid another's load. */
-  public void selfTest() throws IOException {
+  /** Weaves a small class in vain, since loading the weaver is unsafe amid another's load. */
+  public void loadWeaver() throws IOException {
+    try (InputStream in =
+        Objects.requireNonNull(WovenClass.class.getResourceAsStream("WovenClass.class"))) {
+      Hook hook =
+          Hook.on("/WovenClass", "has").taking("Hook").holding(Signal.REQUEST_LEFT, Operand.THIS);
+      ClassWeaver.weave(in.readAllBytes(), List.of(hook));
+    }
+  }
+
+  /** Weaves Matcher in vain, to tell if its hooks, which are optional, have lost their methods. */
+  public void checkRegexHooks() {
     String name = "java/util/regex/Matcher";
     try (InputStream in = Object.class.getModule().getResourceAsStream(name + ".class")) {
       if (in == null || weave(name, in.readAllBytes()) == null) {
         health.error(
             "hooks", "this JDK's Matcher is unknown, so stalls will not name their pattern");
       }
+    } catch (IOException unreadable) {
+      health.error("hooks", unreadable);
     }
   }
 
   private byte @Nullable [] weave(String internalName, byte[] original) {
-    List<Hook> matching = hooksFor(internalName);
+    List<Hook> matching = hooks.of(internalName);
     if (matching.isEmpty()) {
       return null;
     }
@@ -116,26 +127,11 @@ public final class HookInstaller implements ClassFileTransformer {
     }
   }
 
-  private List<Hook> hooksFor(String internalName) {
-    List<Hook> matching = new ArrayList<>(0);
-    for (Hook hook : hooks.getOrDefault(lastName(internalName), List.of())) {
-      if (internalName.endsWith(hook.classSuffix())) {
-        matching.add(hook);
-      }
-    }
-    return matching;
-  }
-
-  private static String lastName(String internalName) {
-    return internalName.substring(internalName.lastIndexOf('/') + 1);
-  }
-
   private void retransformLoaded() {
     List<Class<?>> hooked = new ArrayList<>();
     for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
       // A class keeps its name on the heap once asked for it, so lambdas and arrays are not asked.
-      if (instrumentation.isModifiableClass(loaded)
-          && !hooksFor(loaded.getName().replace('.', '/')).isEmpty()) {
+      if (instrumentation.isModifiableClass(loaded) && hooks.anyFor(loaded.getName())) {
         hooked.add(loaded);
       }
     }

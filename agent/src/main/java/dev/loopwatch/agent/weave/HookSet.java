@@ -16,6 +16,12 @@ public final class HookSet {
   /** The alternatives that share one {@link Hook.Requirement}. */
   private static final class Alternatives {
     final List<Alternative> all = new ArrayList<>();
+    boolean severalClasses;
+
+    void add(Alternative one) {
+      all.add(one);
+      severalClasses |= !one.outerClass.equals(all.get(0).outerClass);
+    }
 
     boolean haveAllMissed() {
       for (Alternative one : all) {
@@ -31,12 +37,10 @@ public final class HookSet {
      * So one that has not missed must be known to be there.
      */
     boolean mayAllBeGone() {
-      boolean severalClasses = false;
       for (Alternative one : all) {
         if (one.met || (one.classExists && !one.missed)) {
           return false;
         }
-        severalClasses |= !one.outerClass.equals(all.get(0).outerClass);
       }
       return severalClasses;
     }
@@ -52,7 +56,7 @@ public final class HookSet {
       for (Alternative one : all) {
         if (woven.lacks(one.hook)) {
           one.missed = true;
-        } else if (woven.names(one.outerClass)) {
+        } else if (severalClasses && woven.names(one.outerClass)) {
           one.classExists = true;
         }
       }
@@ -81,6 +85,7 @@ public final class HookSet {
   private final Consumer<String> onBroken;
   private final AtomicBoolean told = new AtomicBoolean();
   private volatile @Nullable Hook unweavable;
+  private volatile boolean inUse;
   private volatile boolean jobHooked;
 
   /** {@code onBroken} is given the reason once, and never inside the transformer. */
@@ -92,7 +97,7 @@ public final class HookSet {
       if (hook.requirement() != null) {
         Alternatives alternatives =
             byRequirement.getOrDefault(hook.requirement(), new Alternatives());
-        alternatives.all.add(new Alternative(hook));
+        alternatives.add(new Alternative(hook));
         byRequirement.put(hook.requirement(), alternatives);
       }
     }
@@ -102,6 +107,11 @@ public final class HookSet {
   /** Tells whether a required hook has failed. */
   public boolean isBroken() {
     return unweavable != null || firstUnmet() != null;
+  }
+
+  /** Tells whether any of the hooks has been woven. */
+  public boolean isInUse() {
+    return inUse;
   }
 
   /** Tells whether a method that runs a pool's jobs is hooked, and none may have moved away. */
@@ -123,8 +133,11 @@ public final class HookSet {
       alternatives.note(woven);
     }
     for (Hook hook : hooks) {
-      if (hook.endsJob() && woven.has(hook)) {
-        jobHooked = true;
+      if (woven.has(hook)) {
+        inUse = true;
+        if (hook.endsJob()) {
+          jobHooked = true;
+        }
       }
     }
   }

@@ -144,6 +144,18 @@ class FrameworkHooksTest {
     assertThat(leftAlone).contains("netty", "undertow", "nio");
   }
 
+  @Test
+  void trackersAreNeededOnceAHookOfTheirsIsWoven() {
+    Acme acme = new Acme("acme", List.of(hook("/Loop", "poll")), List.of(job("/Pool")));
+    FrameworkHooks hooks = new FrameworkHooks(List.of(acme), leftAlone::add, health);
+    installer = new HookInstaller(hooks.sets(), null, health);
+    load("acme/Loop", "poll");
+    assertThat(hooks.needTrackers()).isFalse();
+
+    load("acme/Pool", "run");
+    assertThat(hooks.needTrackers()).isTrue();
+  }
+
   private static Hook hook(String classSuffix, String method) {
     return Hook.on(classSuffix, method).entry(Signal.ITERATION);
   }

@@ -3,6 +3,7 @@ package dev.loopwatch.agent.watch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.loopwatch.agent.inspect.Clocks;
 import dev.loopwatch.agent.inspect.StackCamera;
 import dev.loopwatch.core.event.Alert;
 import dev.loopwatch.core.event.Event;
@@ -76,7 +77,7 @@ class WatchTest implements Watch.Host {
 
   /** It is called twice, since it fails the first time. */
   @Override
-  public void firstLoopSeen() {
+  public void startExporting() {
     await().pollDelay(startTakes).until(() -> true);
     if (starts.incrementAndGet() == 1) {
       throw new OutOfMemoryError();
@@ -92,7 +93,14 @@ class WatchTest implements Watch.Host {
   }
 
   @Override
-  public void startExporting() {}
+  public boolean hooksNeedTrackers() {
+    return false;
+  }
+
+  @Override
+  public Clocks clocks() {
+    return new Clocks();
+  }
 
   @Override
   public OwnPauses ownPauses() {

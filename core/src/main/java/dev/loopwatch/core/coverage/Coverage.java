@@ -67,8 +67,8 @@ public final class Coverage {
   /** Takes the name of a loop that was measured, which may come and go between two looks. */
   public synchronized void sawLoop(String name) {
     hadLoops = true;
-    for (LoopPattern pattern : patterns) {
-      pattern.sawLoop(name);
+    for (int i = 0; i < patterns.size(); i++) {
+      patterns.get(i).sawLoop(name);
     }
   }
 

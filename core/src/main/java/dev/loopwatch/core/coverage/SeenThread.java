@@ -5,7 +5,7 @@ import dev.loopwatch.core.event.Groups;
 /**
  * One of the application's threads, as far as it is known without its stack.
  *
- * @param inExecutor whether it is known to work for an executor
+ * @param inExecutor whether it is known to work for an executor; a loop's thread is not asked
  */
 public record SeenThread(String name, boolean inExecutor, Measured measured) {
   /** What measures a thread. */

@@ -2,6 +2,7 @@ package dev.loopwatch.core.diagnose;
 
 import dev.loopwatch.core.event.Cause;
 import dev.loopwatch.core.event.Detail;
+import dev.loopwatch.core.event.Lists;
 import dev.loopwatch.core.event.NoStack;
 import dev.loopwatch.core.evidence.Work;
 import dev.loopwatch.core.stack.Blame;
@@ -53,14 +54,13 @@ public record Account(
   }
 
   public long nanosOf(Predicate<Share> which) {
-    return shares.stream().filter(which).mapToLong(Share::nanos).sum();
+    return Lists.sum(shares, share -> which.test(share) ? share.nanos() : 0);
   }
 
   /** Returns the heaviest share of the loop's code that has a culprit. */
   public Optional<Share> heaviestCulprit() {
-    return shares.stream()
-        .filter(share -> share.blame() != null && !share.isMachines())
-        .findFirst();
+    return Optional.ofNullable(
+        Lists.first(shares, share -> share.blame() != null && !share.isMachines()));
   }
 
   /** Tells whether this and a later account blame the same code, or one of them blames none. */
@@ -100,12 +100,12 @@ public record Account(
 
   /** Returns it with stacks for only so many shares. */
   public Account keepingStacks(int limit) {
-    List<Share> kept = new ArrayList<>();
+    List<Share> kept = new ArrayList<>(shares.size());
     int stacks = 0;
     for (Share share : shares) {
       kept.add(!share.frames().isEmpty() && ++stacks > limit ? share.withoutStack() : share);
     }
-    return withShares(kept);
+    return stacks > limit ? withShares(kept) : this;
   }
 
   Account withShares(List<Share> others) {
@@ -138,7 +138,7 @@ public record Account(
         bounded.add(fits ? share : share.withoutCulprit());
       }
     }
-    List<Share> tidy = new ArrayList<>(merged(bounded));
+    List<Share> tidy = culprits > MAX_CULPRITS ? merged(bounded) : bounded;
     Share heaviest = tidy.get(0);
     tidy.set(0, heaviest.weighing(heaviest.nanos() + noise, heaviest.samples()));
     return List.copyOf(tidy);
@@ -147,6 +147,8 @@ public record Account(
   private static List<Share> merged(List<Share> shares) {
     Map<Share.Key, Share> byKey = new LinkedHashMap<>();
     shares.forEach(share -> byKey.merge(share.key(), share, Share::plus));
-    return byKey.values().stream().sorted(HEAVIEST_FIRST).toList();
+    List<Share> merged = new ArrayList<>(byKey.values());
+    merged.sort(HEAVIEST_FIRST);
+    return merged;
   }
 }

@@ -1,10 +1,12 @@
 package dev.loopwatch.core.diagnose;
 
+import dev.loopwatch.core.event.Lists;
 import dev.loopwatch.core.evidence.Callback;
 import dev.loopwatch.core.evidence.Evidence;
 import dev.loopwatch.core.evidence.Sample;
 import dev.loopwatch.core.evidence.SlowCallback;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -41,13 +43,24 @@ final class CallbackGroup {
     }
     for (Sample sample : evidence.samples()) {
       CallbackGroup group = at(from, sample.askedAt());
-      if (sample.takenBy() <= evidence.end()
-          && from.subMap(sample.askedAt(), false, sample.takenBy(), false).values().stream()
-              .allMatch(group::equals)) {
+      if (sample.takenBy() <= evidence.end() && lasts(group, from, sample)) {
         group.samples.add(sample);
       }
     }
-    return from.values().stream().distinct().filter(group -> !group.pieces.isEmpty()).toList();
+    return Lists.those(
+        List.copyOf(new LinkedHashSet<>(from.values())), group -> !group.pieces.isEmpty());
+  }
+
+  /** Tells whether no other group began while a sample was being taken. */
+  private static boolean lasts(
+      CallbackGroup group, NavigableMap<Long, CallbackGroup> from, Sample sample) {
+    for (CallbackGroup next :
+        from.subMap(sample.askedAt(), false, sample.takenBy(), false).values()) {
+      if (!next.equals(group)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   boolean isQuick() {
@@ -64,7 +77,7 @@ final class CallbackGroup {
   }
 
   long nanos() {
-    return pieces.stream().mapToLong(piece -> piece.end() - piece.start()).sum();
+    return Lists.sum(pieces, piece -> piece.end() - piece.start());
   }
 
   List<Sample> samples() {

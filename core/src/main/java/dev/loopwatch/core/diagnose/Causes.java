@@ -5,6 +5,7 @@ import static dev.loopwatch.core.stack.Packages.words;
 
 import dev.loopwatch.core.event.Cause;
 import dev.loopwatch.core.event.Circumstance;
+import dev.loopwatch.core.event.Lists;
 import dev.loopwatch.core.stack.Blame;
 import dev.loopwatch.core.stack.FrameRole;
 import dev.loopwatch.core.stack.Frames;
@@ -146,7 +147,7 @@ public final class Causes {
     if (has(call, SOCKET) || (waiting && has(call, NETWORK_CLIENT))) {
       return Cause.SOCKET_IO;
     }
-    if (call.stream().anyMatch(Causes::usesAFile)) {
+    if (Lists.any(call, Causes::usesAFile)) {
       return Cause.FILE_IO;
     }
     if (waiting) {
@@ -225,12 +226,10 @@ public final class Causes {
   }
 
   private static List<String> callIntoJdk(List<StackTraceElement> frames) {
-    return frames.subList(0, Frames.firstOutsidePlatform(frames)).stream()
-        .map(Frames::method)
-        .toList();
+    return Lists.map(frames.subList(0, Frames.firstOutsidePlatform(frames)), Frames::method);
   }
 
   private static boolean has(List<String> call, List<String> table) {
-    return call.stream().anyMatch(method -> startsWithAny(method, table));
+    return Lists.any(call, method -> startsWithAny(method, table));
   }
 }

@@ -2,6 +2,7 @@ package dev.loopwatch.core.diagnose;
 
 import dev.loopwatch.core.event.Cause;
 import dev.loopwatch.core.event.Culprit;
+import dev.loopwatch.core.event.Lists;
 import dev.loopwatch.core.event.Request;
 import dev.loopwatch.core.evidence.Callback;
 import dev.loopwatch.core.stack.AppCode;
@@ -73,32 +74,20 @@ record Charge(long nanos, Cause cause, @Nullable Reading reading) {
     Snapshot.Lock lock = lock();
     return cause == Cause.CLASS_LOADING
         || (cause == Cause.UNKNOWN && blame() != null)
-        || (lock != null && lock.ownerFrames().stream().anyMatch(JdkActivity::loadsClass));
+        || (lock != null && Lists.any(lock.ownerFrames(), JdkActivity::loadsClass));
   }
 
   static long weight(List<Charge> charges) {
-    long nanos = 0;
-    for (Charge charge : charges) {
-      nanos += charge.nanos;
-    }
-    return nanos;
+    return Lists.sum(charges, Charge::nanos);
   }
 
   /** Counts the stacks, less one that an earlier account of the same stall has counted. */
   static int stacksSince(List<Charge> charges, long instant) {
-    return (int)
-        charges.stream()
-            .map(Charge::reading)
-            .filter(
-                one -> one != null && one.snapshot().hasStack() && one.sample().takenBy() > instant)
-            .count();
+    return (int) Lists.sum(charges, charge -> charge.hasStackSince(instant) ? 1 : 0);
   }
 
   /** Groups charges by a key, heaviest group first. */
   static List<List<Charge>> ranked(List<Charge> charges, Function<Charge, @Nullable Object> key) {
-    if (charges.size() == 1) {
-      return List.of(charges);
-    }
     Map<Optional<Object>, List<Charge>> groups = new LinkedHashMap<>();
     for (Charge charge : charges) {
       groups
@@ -112,12 +101,8 @@ record Charge(long nanos, Cause cause, @Nullable Reading reading) {
 
   /** Returns the heaviest group among the charges that have the key; empty if none has it. */
   static List<Charge> heaviest(List<Charge> charges, Function<Charge, @Nullable Object> key) {
-    for (List<Charge> group : ranked(charges, key)) {
-      if (key.apply(group.get(0)) != null) {
-        return group;
-      }
-    }
-    return List.of();
+    List<Charge> keyed = Lists.those(charges, charge -> key.apply(charge) != null);
+    return keyed.size() <= 1 ? keyed : ranked(keyed, key).get(0);
   }
 
   /** Returns the blame that holds the most time, with the call that it mostly made. */
@@ -151,6 +136,10 @@ record Charge(long nanos, Cause cause, @Nullable Reading reading) {
   private static List<Charge> mostTelling(List<Charge> charges) {
     List<Charge> whole = Lists.those(charges, Charge::hasWholeStack);
     return whole.isEmpty() ? charges : whole;
+  }
+
+  private boolean hasStackSince(long instant) {
+    return reading != null && reading.snapshot().hasStack() && reading.sample().takenBy() > instant;
   }
 
   private boolean hasWholeStack() {

@@ -1,8 +1,8 @@
 package dev.loopwatch.core.diagnose;
 
 import dev.loopwatch.core.event.Cause;
+import dev.loopwatch.core.event.Lists;
 import dev.loopwatch.core.evidence.Slice;
-import dev.loopwatch.core.stack.Snapshot;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -54,10 +54,10 @@ final class Charging {
         chargeWaiting(piece);
       }
     }
-    return owed.entrySet().stream()
-        .map(debt -> new Charge(debt.getValue(), debt.getKey().cause, debt.getKey().reading))
-        .sorted(Comparator.comparingLong(Charge::sampledAt))
-        .toList();
+    List<Charge> charges = new ArrayList<>(owed.size());
+    owed.forEach((debtor, nanos) -> charges.add(new Charge(nanos, debtor.cause, debtor.reading)));
+    charges.sort(Comparator.comparingLong(Charge::sampledAt));
+    return charges;
   }
 
   private void chargeWaiting(Piece piece) {
@@ -66,10 +66,9 @@ final class Charging {
     // Short waits come in numbers, and a sample of one stands for the rest. A long one is alone.
     boolean isShort =
         waitsAreShort
-            || clockValues.stream()
-                .allMatch(value -> waits.getOrDefault(value, 0L) <= thresholdNanos);
+            || !Lists.any(clockValues, value -> waits.getOrDefault(value, 0L) > thresholdNanos);
     List<Reading> waiting = Lists.those(inThisWait, Reading::mayWait);
-    if (isShort && waiting.stream().noneMatch(one -> one.snapshot().hasStack())) {
+    if (isShort && !Lists.any(waiting, Reading::hasStack)) {
       List<Reading> states = waiting;
       List<Reading> alike =
           those(
@@ -103,9 +102,12 @@ final class Charging {
     long at = reading.sample().askedAt();
     return reading.isRunnable()
         && (!reading.sample().rested()
-            || pieces.stream()
-                .filter(piece -> piece.start() <= at && at < piece.end())
-                .anyMatch(piece -> piece.cpuNanos() >= piece.waitingNanos()));
+            || Lists.any(
+                pieces,
+                piece ->
+                    piece.start() <= at
+                        && at < piece.end()
+                        && piece.cpuNanos() >= piece.waitingNanos()));
   }
 
   /** Gives each sample the time that is nearer to it than to another. */
@@ -178,16 +180,13 @@ final class Charging {
 
   /** A thread's state alone would be a vaguer rival to a stack that shows the same state. */
   private static List<Reading> withoutStandIns(List<Reading> readings) {
-    if (readings.size() < 2) {
-      return readings;
-    }
-    List<Snapshot> stacks =
-        readings.stream().map(Reading::snapshot).filter(Snapshot::hasStack).toList();
-    return readings.stream()
-        .filter(
-            one ->
-                one.snapshot().hasStack() || stacks.stream().noneMatch(one.snapshot()::hasStateOf))
-        .toList();
+    return Lists.those(
+        readings,
+        one ->
+            one.hasStack()
+                || !Lists.any(
+                    readings,
+                    other -> other.hasStack() && one.snapshot().hasStateOf(other.snapshot())));
   }
 
   private void owe(Cause cause, @Nullable Reading reading, long nanos) {
@@ -202,9 +201,7 @@ final class Charging {
 
   private static @Nullable Reading nearest(Piece piece, List<Reading> among) {
     long middle = (piece.start() + piece.end()) / 2;
-    return among.stream()
-        .min(Comparator.comparingLong(one -> Math.abs(one.at() - middle)))
-        .orElse(null);
+    return Lists.least(among, one -> Math.abs(one.at() - middle));
   }
 
   /** A piece may end one wait and begin another. */

@@ -2,10 +2,12 @@ package dev.loopwatch.core.diagnose;
 
 import dev.loopwatch.core.event.Cause;
 import dev.loopwatch.core.event.Detail;
+import dev.loopwatch.core.event.Lists;
 import dev.loopwatch.core.event.NoStack;
 import dev.loopwatch.core.evidence.Callback;
 import dev.loopwatch.core.evidence.Evidence;
 import dev.loopwatch.core.evidence.Pause;
+import dev.loopwatch.core.evidence.Sample;
 import dev.loopwatch.core.evidence.Slice;
 import dev.loopwatch.core.evidence.SlowCallback;
 import dev.loopwatch.core.evidence.Work;
@@ -34,26 +36,24 @@ public final class Diagnosis {
     List<Share> shares = new ArrayList<>(clocked.machineShares());
     for (CallbackGroup group : CallbackGroup.split(evidence, clocked.pieces(), thresholdNanos)) {
       List<Reading> readings =
-          group.samples().stream()
-              .filter(sample -> !app.known().isPolling(sample.snapshot().frames()))
-              .map(sample -> Reading.of(sample, app))
-              .toList();
+          Lists.map(
+              Lists.those(group.samples(), this::isAtWork), sample -> Reading.of(sample, app));
       List<Charge> charges = new Charging(group, readings, thresholdNanos).charges();
       QuickCallbacks quick = new QuickCallbacks(evidence, app);
       if (group.isQuick() && quick.areTheCause(charges)) {
-        shares.addAll(
-            quick.sharesOf(charges.stream().filter(Charge::computes).toList(), group.nanos()));
-        charges = charges.stream().filter(charge -> !charge.computes()).toList();
+        shares.addAll(quick.sharesOf(Lists.those(charges, Charge::computes), group.nanos()));
+        charges = Lists.those(charges, charge -> !charge.computes());
       }
       for (List<Charge> alike : Charge.ranked(charges, Charge::key)) {
         shares.add(shareOf(alike, group.callback(), evidence.start()));
       }
     }
+    SlowCallback longest = Lists.least(evidence.slowCallbacks(), slow -> -slow.nanos());
     return new Account(
         evidence.start(),
         evidence.end(),
         evidence.longestDelay(),
-        evidence.slowCallbacks().stream().mapToLong(SlowCallback::nanos).max().orElse(0),
+        longest == null ? 0 : longest.nanos(),
         clocked.cpuNanos(),
         clocked.loadingNanos(),
         evidence.work(),
@@ -75,6 +75,10 @@ public final class Diagnosis {
         List.of(
             collection(pause, pause.gcNanos(), false), stop(pause, nanos - pause.gcNanos(), false)),
         NoStack.LATE);
+  }
+
+  private boolean isAtWork(Sample sample) {
+    return !app.known().isPolling(sample.snapshot().frames());
   }
 
   private List<Share> sharesOf(Pause pause, long gcNanos, long otherNanos) {

@@ -3,6 +3,7 @@ package dev.loopwatch.core.diagnose;
 import dev.loopwatch.core.event.CallbackPhase;
 import dev.loopwatch.core.event.Cause;
 import dev.loopwatch.core.event.Detail;
+import dev.loopwatch.core.event.Lists;
 import dev.loopwatch.core.event.Request;
 import dev.loopwatch.core.evidence.Callback;
 import dev.loopwatch.core.evidence.Evidence;
@@ -44,8 +45,8 @@ final class QuickCallbacks {
    * Tells whether they are many and mostly compute. Those that block have the cause of the call.
    */
   boolean areTheCause(List<Charge> charges) {
-    long computing = Charge.weight(charges.stream().filter(Charge::computes).toList());
-    long blocked = Charge.weight(charges.stream().filter(QuickCallbacks::isBlocked).toList());
+    long computing = Charge.weight(Lists.those(charges, Charge::computes));
+    long blocked = Charge.weight(Lists.those(charges, QuickCallbacks::isBlocked));
     return work.callbacks() - evidence.slowCallbacks().size() >= MIN_CALLBACKS
         && computing > blocked;
   }

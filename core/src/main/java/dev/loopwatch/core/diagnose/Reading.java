@@ -24,6 +24,10 @@ record Reading(Sample sample, Cause cause, @Nullable Blame blame) {
     return sample.snapshot();
   }
 
+  boolean hasStack() {
+    return snapshot().hasStack();
+  }
+
   long at() {
     return (sample.askedAt() + sample.takenBy()) / 2;
   }

@@ -15,15 +15,19 @@ public final class Owner {
 
   /** Returns packages such as {@code com.acme.}; empty for the default package. */
   public static String of(String className) {
-    String[] words = className.split("\\.", 4);
-    int length = 1;
-    if (words.length > 2 && (words[0].length() == 2 || TOP_DOMAINS.contains(words[0]))) {
-      length = SHARED_DOMAINS.contains(words[1]) ? 3 : 2;
+    int first = className.indexOf('.') + 1;
+    int second = endOfPackage(className, first);
+    boolean underDomain =
+        second > first && (first == 3 || TOP_DOMAINS.contains(className.substring(0, first - 1)));
+    if (!underDomain) {
+      return className.substring(0, first);
     }
-    StringBuilder owner = new StringBuilder();
-    for (int i = 0; i < Math.min(length, words.length - 1); i++) {
-      owner.append(words[i]).append('.');
-    }
-    return owner.toString();
+    boolean shared = SHARED_DOMAINS.contains(className.substring(first, second - 1));
+    return className.substring(0, shared ? endOfPackage(className, second) : second);
+  }
+
+  /** Returns the index after the next dot, or {@code from} if only the class's own name is left. */
+  private static int endOfPackage(String className, int from) {
+    return Math.max(from, className.indexOf('.', from) + 1);
   }
 }

@@ -64,12 +64,8 @@ public record Stall(
    * their request, so there a part with a route goes before one with none.
    */
   public Part verdict() {
-    return parts.stream()
-        .filter(this::isVerdict)
-        .min(
-            Comparator.comparing(Part::muted)
-                .thenComparing(part -> cause == Cause.OVERLOAD && part.route() == null))
-        .orElseGet(() -> Part.whole(durationMs, cause, culprit, detail, muted));
+    Part found = Lists.least(Lists.those(parts, this::isVerdict), this::placeAsVerdict);
+    return found != null ? found : Part.whole(durationMs, cause, culprit, detail, muted);
   }
 
   /** Returns the request of the verdict's part. */
@@ -162,6 +158,10 @@ public record Stall(
       leftOutMs += leftOut.test(part) ? part.ms() : 0;
     }
     return Math.max(0, durationMs - leftOutMs);
+  }
+
+  private long placeAsVerdict(Part part) {
+    return (part.muted() ? 2L : 0) + (cause == Cause.OVERLOAD && part.route() == null ? 1 : 0);
   }
 
   private boolean isVerdict(Part part) {

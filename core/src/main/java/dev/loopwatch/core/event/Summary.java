@@ -39,7 +39,7 @@ public final class Summary {
     private int size;
 
     /** Adds to a bucket, which is given by its highest value. Ascending order is quickest. */
-    public void add(long highestMicros, long count) {
+    public Builder add(long highestMicros, long count) {
       boolean isLast = size == 0 || micros[size - 1] < highestMicros;
       int found = isLast ? ~size : Arrays.binarySearch(micros, 0, size, highestMicros);
       if (found >= 0) {
@@ -47,6 +47,7 @@ public final class Summary {
       } else if (count > 0) {
         insert(~found, highestMicros, count);
       }
+      return this;
     }
 
     private void insert(int at, long highestMicros, long count) {

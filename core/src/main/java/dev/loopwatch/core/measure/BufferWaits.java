@@ -128,9 +128,10 @@ final class BufferWaits {
   }
 
   private @Nullable Batch batchAt(long instant) {
-    for (Batch batch : served) {
-      if (batch.covers(instant)) {
-        return batch;
+    // By index: every sample of every loop that is behind comes here, and an iterator is garbage.
+    for (int i = 0; i < served.size(); i++) {
+      if (served.get(i).covers(instant)) {
+        return served.get(i);
       }
     }
     return null;

@@ -18,7 +18,8 @@ final class IdleLoops {
   private final long[] whenIdle;
 
   IdleLoops(List<WatchedLoop> loops) {
-    ledgers = loops.stream().map(loop -> loop.probe().ledger()).toArray(AtomicLong[]::new);
+    ledgers = new AtomicLong[loops.size()];
+    Arrays.setAll(ledgers, i -> loops.get(i).probe().ledger());
     whenIdle = new long[ledgers.length];
     Arrays.fill(whenIdle, NOT_IDLE);
   }

@@ -6,6 +6,7 @@ import dev.loopwatch.core.evidence.Slice;
 import dev.loopwatch.core.evidence.SlowCallback;
 import dev.loopwatch.core.probe.CallbackProbe;
 import dev.loopwatch.core.probe.LoopProbe;
+import dev.loopwatch.core.sample.StackAllowance;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -21,6 +22,7 @@ final class LoopHistory {
   private final Deque<Slice> slices = new ArrayDeque<>(2);
   private final Deque<SlowCallback> slowCallbacks = new ArrayDeque<>(1);
   private final Deque<Sample> samples = new ArrayDeque<>(1);
+  private int stacks;
   private long slowEndedAt;
 
   LoopHistory(LoopProbe loop, long slowFromNanos) {
@@ -56,6 +58,7 @@ final class LoopHistory {
 
   void add(Sample sample) {
     samples.addLast(sample);
+    stacks += sample.snapshot().hasStack() ? 1 : 0;
   }
 
   long slowEndedAt() {
@@ -67,8 +70,11 @@ final class LoopHistory {
     return samples.isEmpty() ? 0 : samples.getLast().askedAt();
   }
 
+  /** A sample with no stack takes little room, and most of those in a crowd of stalls have none. */
   boolean isFull(int maxStacks) {
-    return slices.size() >= MAX_SLICES || samples.size() >= maxStacks;
+    return slices.size() >= MAX_SLICES
+        || samples.size() >= StackAllowance.MOST
+        || stacks >= maxStacks;
   }
 
   List<Slice> slices(long from, long to) {
@@ -117,7 +123,7 @@ final class LoopHistory {
       slices.removeFirst();
     }
     while (!samples.isEmpty() && samples.getFirst().askedAt() < samplesBefore) {
-      samples.removeFirst();
+      stacks -= samples.removeFirst().snapshot().hasStack() ? 1 : 0;
     }
     while (!slowCallbacks.isEmpty() && slowCallbacks.getFirst().end() <= samplesBefore) {
       slowCallbacks.removeFirst();

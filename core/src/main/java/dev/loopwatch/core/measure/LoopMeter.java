@@ -80,14 +80,17 @@ final class LoopMeter {
     longestDelay = Math.max(longestDelay, nanos);
   }
 
-  /** Ends the interval at {@code now}, which is {@code wallNow}, and begins the next. */
-  Interval close(long now, Instant wallNow) {
+  /**
+   * Ends the interval at {@code now}, and begins the next. That of all loops began at {@code
+   * began}, which is {@code wallBegan}.
+   */
+  Interval close(long now, long began, Instant wallBegan) {
     buffered.flush(now);
     long nanos = Math.max(1, now - start);
     long active = Math.min(nanos, Math.max(0, work.read(now) - activeBefore));
     Interval interval =
         new Interval(
-            wallNow.minusNanos(nanos),
+            wallBegan.plusNanos(now - nanos - began),
             nanos / 1e6,
             loop.name(),
             loop.framework().name(),
@@ -102,11 +105,8 @@ final class LoopMeter {
   }
 
   private Summary takeDelay() {
-    Summary summary = Summary.ofZeros(zeros);
-    if (delays != null) {
-      summary = summary.plus(delays.build());
-      delays = null;
-    }
+    Summary summary = delays == null ? Summary.ofZeros(zeros) : delays.add(0, zeros).build();
+    delays = null;
     long longest = Math.max(longestDelay, loop.takeLongestAway());
     zeros = 0;
     longestDelay = 0;

@@ -18,6 +18,10 @@ public final class Pace {
     this.step = step;
   }
 
+  public Watchdog watchdog() {
+    return watchdog;
+  }
+
   /** Plans the next look, and returns when it is due. */
   public long plan(long now) {
     plannedAt = now;

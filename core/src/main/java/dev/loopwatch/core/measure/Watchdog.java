@@ -1,6 +1,7 @@
 package dev.loopwatch.core.measure;
 
 import dev.loopwatch.core.event.Interval;
+import dev.loopwatch.core.event.Lists;
 import dev.loopwatch.core.event.Stall;
 import dev.loopwatch.core.event.Summary;
 import dev.loopwatch.core.evidence.Evidence;
@@ -11,14 +12,11 @@ import dev.loopwatch.core.guard.Health;
 import dev.loopwatch.core.policy.Warmup;
 import dev.loopwatch.core.probe.LoopProbe;
 import dev.loopwatch.core.probe.Loops;
-import dev.loopwatch.core.sample.BusyLoop;
 import dev.loopwatch.core.sample.PoolSampler;
-import dev.loopwatch.core.sample.SampledLoop;
 import dev.loopwatch.core.sample.Sampler;
 import dev.loopwatch.core.sample.StackAllowance;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -52,13 +50,8 @@ public final class Watchdog {
   private final PauseDetector pauses;
   private final IntervalEnds intervalEnds;
   private final LoadingGauge loadingGauge = new LoadingGauge();
-  private final List<WatchedLoop> watched = new ArrayList<>();
-  private final List<SampledLoop> behind = new ArrayList<>();
-  private final List<BusyLoop> busy = new ArrayList<>();
+  private final WatchedLoops watched;
   private final SchedulerPools schedulerPools;
-  private List<LoopProbe> known = List.of();
-  private List<LoopProbe> schedulers = List.of();
-  private IdleLoops idle = new IdleLoops(watched);
 
   private long previousLook;
   private long napsFrom;
@@ -87,6 +80,7 @@ public final class Watchdog {
     this.machine = machine;
     this.cpuClock = machine::cpu;
     this.sampler = sampler;
+    this.watched = new WatchedLoops(loops, this::newView, health);
     this.schedulerPools = new SchedulerPools(poolSampler);
     this.warmup = warmup;
     this.health = health;
@@ -119,10 +113,10 @@ public final class Watchdog {
 
   /** Takes one look. The watchdog meant to be awake at {@code due}. */
   public void look(long due, long now) {
-    if (!schedulers.isEmpty()) {
+    if (!watched.schedulers().isEmpty()) {
       readSchedulers(now);
     }
-    boolean stayedIdle = allStayedIdle();
+    boolean stayedIdle = watched.allStayedIdle();
     if (!stayedIdle) {
       napsFrom = now + IDLE_STEPS_BEFORE_NAP * settings.step();
     }
@@ -145,14 +139,14 @@ public final class Watchdog {
     // A scheduler has no hook with which to end a nap.
     boolean mayNap =
         previousLook >= Math.max(napsFrom, machine.ownPauses().settledAt())
-            && schedulers.isEmpty()
-            && allStayedIdle();
+            && watched.schedulers().isEmpty()
+            && watched.allStayedIdle();
     return mayNap ? Math.min(previousLook + napNanos, intervalEnds.due()) : previousLook;
   }
 
   /** Has the stalls in progress handed to {@code answer}, as far as they have got. */
   public void ask(Consumer<List<Stall>> answer) {
-    reportSoFar();
+    watched.reportSoFar(previousLook);
     findings.accept(new Finding.Question(answer));
   }
 
@@ -160,19 +154,12 @@ public final class Watchdog {
   public void stop(long now) {
     addNewLoops();
     lookAtLoops(now, now, true);
-    for (WatchedLoop loop : watched) {
-      loop.stop(now);
-    }
+    watched.stop(now);
     closeInterval(now);
   }
 
-  @SuppressWarnings("ReferenceEquality") // The list is replaced whenever it changes.
-  private boolean allStayedIdle() {
-    return loops.all() == known && idle.allStayedIdle();
-  }
-
   private void readSchedulers(long now) {
-    for (LoopProbe loop : schedulers) {
+    for (LoopProbe loop : watched.schedulers()) {
       try {
         if (!loops.isLeftAlone(loop)) {
           Objects.requireNonNull(loop.scheduler()).look(loop, now, cpuClock);
@@ -182,7 +169,7 @@ public final class Watchdog {
         health.error(loop.framework().name() + " schedulers", "not watched, since " + failure);
       }
     }
-    schedulerPools.look(schedulers, now);
+    schedulerPools.look(watched.schedulers(), now);
   }
 
   private void lookClosely(long due, long now) {
@@ -191,8 +178,8 @@ public final class Watchdog {
     intervalEnds.followPhases();
     boolean closing = now >= intervalEnds.due();
     lookAtLoops(due, now, closing);
-    sampler.sample(behind, now);
-    sampler.sampleBusy(busy, now);
+    sampler.sample(watched.behind(), now);
+    sampler.sampleBusy(watched.busy(), now);
     if (closing) {
       closeInterval(now);
     }
@@ -206,14 +193,11 @@ public final class Watchdog {
     if (previous == start) {
       pauses.ofAttach().forEach(pause -> tell(pause, false));
     }
-    Pause pause = pauses.check(previous, due, now, this::stillness);
+    Pause pause = pauses.check(previous, due, now, watched::stillness);
     long paused = pause == null ? 0 : pause.nanos();
     boolean loading = loadingGauge.isLoading(now, machine.classesLoaded(), paused);
     if (pause != null && !watched.isEmpty()) {
       tell(pause, loading);
-    }
-    if (idleOnesToo || pause != null) {
-      idle.forget();
     }
     Look look =
         new Look(
@@ -226,13 +210,9 @@ public final class Watchdog {
             pause,
             pauses.heldNanos(),
             loading,
-            StackAllowance.among(behind.size()));
+            StackAllowance.among(watched.behind().size()));
     samplesSoFar = look.samplesAfter();
-    behind.clear();
-    busy.clear();
-    for (int i = idle.nextToLookAt(0); i < watched.size(); i = idle.nextToLookAt(i + 1)) {
-      lookAt(i, look);
-    }
+    watched.look(look, idleOnesToo || pause != null);
   }
 
   private void tell(Pause pause, boolean loading) {
@@ -258,43 +238,11 @@ public final class Watchdog {
     return samples;
   }
 
-  private void lookAt(int index, Look look) {
-    WatchedLoop loop = watched.get(index);
-    boolean foundIdle = false;
-    idle.beforeLook(index);
-    try {
-      foundIdle = loop.look(look);
-    } catch (RuntimeException failure) {
-      // One loop's trouble must not blind the watchdog to the others.
-      health.error("watchdog", failure);
-    } finally {
-      if (!foundIdle) {
-        idle.foundBusy(index);
-      }
-    }
-    SampledLoop sampled = loop.behind();
-    if (sampled != null) {
-      behind.add(sampled);
-    }
-    BusyLoop keptBusy = loop.busy();
-    if (keptBusy != null) {
-      busy.add(keptBusy);
-    }
-  }
-
-  private long stillness(long from, long to) {
-    long shortest = to - from;
-    for (WatchedLoop loop : watched) {
-      shortest = Math.min(shortest, loop.stillness(from, to));
-    }
-    return shortest;
-  }
-
   private void followWarmup(long now) {
     if (!warmup.awaitsWork()) {
       return;
     }
-    for (LoopProbe loop : known) {
+    for (LoopProbe loop : watched.probes()) {
       if (loop.hasWorked(now)) {
         warmup.workSeenAt(now);
         return;
@@ -303,27 +251,16 @@ public final class Watchdog {
     warmup.idleSince(start);
   }
 
-  @SuppressWarnings("ReferenceEquality") // The list is replaced whenever it changes.
-  private void addNewLoops() {
-    List<LoopProbe> current = loops.all();
-    if (current != known) {
-      follow(current);
-    }
+  private WatchedLoop newView(LoopProbe loop) {
+    return new WatchedLoop(loop, loops, settings, machine, this::report, samplesSoFar);
   }
 
-  /** Removing loops replaces the list too, so this runs before any look at a changed list. */
-  private void follow(List<LoopProbe> current) {
-    Set<LoopProbe> old = new HashSet<>();
-    watched.forEach(loop -> old.add(loop.probe()));
-    for (LoopProbe loop : current) {
-      if (!old.contains(loop)) {
-        watched.add(new WatchedLoop(loop, loops, settings, machine, this::report, samplesSoFar));
-      }
+  private void addNewLoops() {
+    if (watched.isUpToDate()) {
+      return;
     }
-    idle = new IdleLoops(watched);
-    known = current;
-    schedulers = current.stream().filter(loop -> loop.scheduler() != null).toList();
-    if (current.stream().filter(loop -> !loop.isAlive()).count() >= MAX_ENDED_LOOPS) {
+    watched.update();
+    if (Lists.those(watched.probes(), loop -> !loop.isAlive()).size() >= MAX_ENDED_LOOPS) {
       intervalEnds.endAt(previousLook);
     }
   }
@@ -331,45 +268,28 @@ public final class Watchdog {
   private void closeInterval(long now) {
     long began = intervalEnds.beginNext(now);
     Instant end = machine.wallClockAt(now);
-    List<Interval> intervals = new ArrayList<>(watched.size());
-    Set<WatchedLoop> ended = new HashSet<>();
-    for (WatchedLoop loop : watched) {
-      if (loop.probe().foundAt() < now && !loops.isLeftAlone(loop.probe())) {
-        Interval interval = loop.meter().close(now, end);
-        intervals.add(interval);
-        schedulerPools.add(loop.probe(), interval, now);
-      }
-      if (loop.hasEnded(now)) {
-        ended.add(loop);
-        loop.end(now);
-      }
-    }
-    if (!ended.isEmpty()) {
-      loops.remove(ended.stream().map(WatchedLoop::probe).toList());
-      watched.removeAll(ended);
-    }
-    Set<LoopProbe> stillBehind = reportSoFar();
+    Instant wallBegan = end.minusNanos(now - began);
+    List<Interval> intervals = new ArrayList<>(watched.probes().size());
+    watched.closeIntervals(
+        now,
+        began,
+        wallBegan,
+        (loop, interval) -> {
+          intervals.add(interval);
+          schedulerPools.add(loop, interval, now);
+        });
+    Set<LoopProbe> stillBehind = watched.reportSoFar(previousLook);
     finishedStalls = 0;
     findings.accept(
         new Finding.IntervalEnded(
-            end.minusNanos(now - began),
+            wallBegan,
             end,
             (now - began) / 1e6,
             began < warmup.end(),
             began < machine.ownPauses().settledAt(),
             intervals,
-            schedulers.stream().map(LoopProbe::name).collect(Collectors.toSet()),
-            schedulerPools.close(end.minusNanos(now - began), (now - began) / 1e6),
+            watched.schedulers().stream().map(LoopProbe::name).collect(Collectors.toSet()),
+            schedulerPools.close(wallBegan, (now - began) / 1e6),
             stillBehind));
-  }
-
-  private Set<LoopProbe> reportSoFar() {
-    Set<LoopProbe> stillBehind = new HashSet<>();
-    for (WatchedLoop loop : watched) {
-      if (loop.reportSoFar(previousLook)) {
-        stillBehind.add(loop.probe());
-      }
-    }
-    return stillBehind;
   }
 }

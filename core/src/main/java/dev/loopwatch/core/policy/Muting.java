@@ -4,6 +4,7 @@ import dev.loopwatch.core.diagnose.Account;
 import dev.loopwatch.core.diagnose.Share;
 import dev.loopwatch.core.event.Cause;
 import dev.loopwatch.core.event.Circumstance;
+import dev.loopwatch.core.event.Lists;
 import dev.loopwatch.core.event.NoStack;
 import dev.loopwatch.core.event.PausedBy;
 import dev.loopwatch.core.stack.Blame;
@@ -49,21 +50,20 @@ public final class Muting {
 
   /** Where threads are {@code madeForComputing}, only their blocking counts. */
   public Ruling ruleOn(Account account, boolean madeForComputing) {
-    List<Share> shares = account.shares().stream().map(one -> markAttach(one, account)).toList();
-    List<Share> own = shares.stream().filter(Share::isOwn).toList();
+    List<Share> shares = Lists.map(account.shares(), one -> markAttach(one, account));
+    List<Share> own = Lists.those(shares, Share::isOwn);
     // Without loopwatch there would have been no stall, whatever else held more of its time.
     boolean isOwn = !own.isEmpty() && account.nanos() - nanosOf(own) < thresholdNanos;
     List<Share> muted =
-        shares.stream()
-            .filter(
-                share ->
-                    share.isOwn()
-                        ? !isOwn
-                        : isIgnored(share)
-                            || isStartUp(share, account)
-                            || (madeForComputing && !share.blocksOrRunsAway()))
-            .toList();
-    List<Share> counted = shares.stream().filter(share -> !muted.contains(share)).toList();
+        Lists.those(
+            shares,
+            share ->
+                share.isOwn()
+                    ? !isOwn
+                    : isIgnored(share)
+                        || isStartUp(share, account)
+                        || (madeForComputing && !share.blocksOrRunsAway()));
+    List<Share> counted = Lists.those(shares, share -> !muted.contains(share));
     if (isOwn) {
       return new Ruling(
           shares, muted, own.get(0), !muted.isEmpty() && nanosOf(counted) < thresholdNanos);
@@ -79,8 +79,7 @@ public final class Muting {
    * overload, for which its heaviest line speaks, and with a route if a stack there had one.
    */
   private static Share heaviest(List<Share> shares) {
-    ToLongFunction<Predicate<Share>> weight =
-        which -> nanosOf(shares.stream().filter(which).toList());
+    ToLongFunction<Predicate<Share>> weight = which -> nanosOf(Lists.those(shares, which));
     return Collections.max(
         shares,
         Comparator.<Share>comparingLong(
@@ -93,7 +92,7 @@ public final class Muting {
   }
 
   public boolean ignores(Blame blame) {
-    return ignore.stream().anyMatch(blame.culprit().frame()::startsWith);
+    return Lists.any(ignore, prefix -> blame.culprit().frame().startsWith(prefix));
   }
 
   private boolean isIgnored(Share share) {
@@ -149,6 +148,6 @@ public final class Muting {
   }
 
   private static long nanosOf(List<Share> shares) {
-    return shares.stream().mapToLong(Share::nanos).sum();
+    return Lists.sum(shares, Share::nanos);
   }
 }

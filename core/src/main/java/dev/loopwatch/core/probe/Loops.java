@@ -6,6 +6,7 @@ import dev.loopwatch.core.probe.LoopRecognizer.Shape;
 import dev.loopwatch.core.stack.FrameworkFrames;
 import dev.loopwatch.core.stack.KnownFrames;
 import dev.loopwatch.core.stack.Snapshot;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -301,6 +302,8 @@ public final class Loops {
   }
 
   private static List<StackTraceElement> ownStack() {
-    return WALKER.walk(frames -> frames.map(StackWalker.StackFrame::toStackTraceElement).toList());
+    List<StackTraceElement> frames = new ArrayList<>();
+    WALKER.forEach(frame -> frames.add(frame.toStackTraceElement()));
+    return frames;
   }
 }

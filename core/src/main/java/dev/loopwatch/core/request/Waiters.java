@@ -43,6 +43,9 @@ public final class Waiters {
 
   /** Returns the record for a finished stall, unless nobody waited. */
   public Optional<Waited> recordFor(Stall stall) {
+    if (routes.isEmpty()) {
+      return Optional.empty();
+    }
     List<Waited.Route> ranked =
         routes.values().stream()
             .sorted(

@@ -1,5 +1,6 @@
 package dev.loopwatch.core.stack;
 
+import dev.loopwatch.core.event.Lists;
 import dev.loopwatch.core.event.Owner;
 import java.util.BitSet;
 import java.util.List;
@@ -49,7 +50,7 @@ public final class AppCode {
       Function<String, ClassFacts> facts) {
     this.known = known;
     this.relays = new Relays(known);
-    this.prefixes = appOption.stream().map(name -> name.replaceFirst("\\.?\\**$", "")).toList();
+    this.prefixes = Lists.map(appOption, name -> name.replaceFirst("\\.?\\**$", ""));
     this.mainClass = mainClass;
     this.home = mainClass == null ? null : Owner.of(mainClass);
     this.origins = origins;
@@ -64,9 +65,7 @@ public final class AppCode {
   public @Nullable Blame blame(List<StackTraceElement> stack) {
     // Only some ways of taking a stack show the class of a lambda, and nobody wrote its method.
     List<StackTraceElement> frames =
-        known.aboveLoop(stack).stream()
-            .filter(frame -> !Blame.isLambda(frame.getClassName()))
-            .toList();
+        Lists.those(known.aboveLoop(stack), frame -> !Blame.isLambda(frame.getClassName()));
     int own = ownFrameIn(frames);
     if (own >= 0) {
       return blameAt(frames, own, false);
@@ -86,7 +85,7 @@ public final class AppCode {
    * the line that called it. Classes and methods stay.
    */
   public List<StackTraceElement> withTrueLines(List<StackTraceElement> stack) {
-    return stack.stream().map(this::withTrueLine).toList();
+    return Lists.map(stack, this::withTrueLine);
   }
 
   /** Tells whether a callback of this class, which a loop ran, is the application's. */

@@ -8,6 +8,7 @@ import dev.loopwatch.core.event.Cause;
 import dev.loopwatch.core.event.Culprit;
 import dev.loopwatch.core.event.Detail;
 import dev.loopwatch.core.event.Idioms;
+import dev.loopwatch.core.event.Lists;
 import dev.loopwatch.core.event.Part;
 import dev.loopwatch.core.event.Pinned;
 import dev.loopwatch.core.event.Request;
@@ -21,19 +22,22 @@ import dev.loopwatch.core.stack.Frames;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the record of a stall from its account. */
 public final class StallWriter {
   /** The most stacks that a record has. */
   static final int MAX_STACKS = 8;
+
+  private static final Comparator<Share> HEAVIEST_FIRST =
+      Comparator.comparingLong(Share::nanos).reversed();
 
   /** How far a stall had come when its record was written. */
   enum Progress {
@@ -132,9 +136,14 @@ public final class StallWriter {
   }
 
   private static Optional<Share> firstOfCode(Muting.Ruling ruling) {
-    return Stream.concat(Stream.of(ruling.verdict()), ruling.shares().stream())
-        .filter(share -> !share.isMachines())
-        .findFirst();
+    return Optional.ofNullable(Lists.first(verdictFirst(ruling), share -> !share.isMachines()));
+  }
+
+  private static List<Share> verdictFirst(Muting.Ruling ruling) {
+    List<Share> shares = new ArrayList<>(ruling.shares());
+    shares.remove(ruling.verdict());
+    shares.add(0, ruling.verdict());
+    return shares;
   }
 
   /** A chain that is named by the line that queues it needs no sample. */
@@ -171,18 +180,13 @@ public final class StallWriter {
 
   /** The verdict gets a stack first, and every cause gets one before any gets a second. */
   private List<Stall.Stack> stacksOf(Muting.Ruling ruling) {
-    List<Share> framed =
-        Stream.concat(Stream.of(ruling.verdict()), ruling.shares().stream())
-            .filter(share -> !share.frames().isEmpty())
-            .toList();
-    Map<Cause, Share> firstOfCause = new LinkedHashMap<>();
-    framed.forEach(share -> firstOfCause.putIfAbsent(share.cause(), share));
-    return Stream.concat(firstOfCause.values().stream(), framed.stream())
-        .distinct()
-        .limit(MAX_STACKS)
-        .sorted(Comparator.comparingLong(Share::nanos).reversed())
-        .map(this::stackOf)
-        .toList();
+    List<Share> framed = Lists.those(verdictFirst(ruling), share -> !share.frames().isEmpty());
+    Set<Cause> seen = EnumSet.noneOf(Cause.class);
+    Set<Share> inTurn = new LinkedHashSet<>(Lists.those(framed, share -> seen.add(share.cause())));
+    inTurn.addAll(framed);
+    List<Share> shown = new ArrayList<>(inTurn).subList(0, Math.min(inTurn.size(), MAX_STACKS));
+    shown.sort(HEAVIEST_FIRST);
+    return List.copyOf(Lists.map(shown, this::stackOf));
   }
 
   Stall.Stack stackOf(Share share) {

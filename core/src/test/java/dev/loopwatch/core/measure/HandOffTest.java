@@ -90,6 +90,9 @@ class HandOffTest {
   }
 
   private Summary take(LoopMeter meter, AtomicLong clock, CallbackPhase phase) {
-    return meter.close(clock.get(), Instant.EPOCH).callbacks().getOrDefault(phase, Summary.EMPTY);
+    return meter
+        .close(clock.get(), 0, Instant.EPOCH)
+        .callbacks()
+        .getOrDefault(phase, Summary.EMPTY);
   }
 }

@@ -20,6 +20,10 @@ public final class BlockingTable {
 
   /** The calls of one cause and line. */
   public static final class Row {
+    private static final Comparator<Blocking> BETTER_EXAMPLE =
+        Comparator.comparing((Blocking calls) -> !calls.frames().isEmpty())
+            .thenComparingDouble(Blocking::maxMs);
+
     private final SortedSet<String> loops = new TreeSet<>();
     private Blocking example;
     private List<RouteShare> routes = List.of();
@@ -83,10 +87,6 @@ public final class BlockingTable {
       moreLoops |= !loops.contains(calls.loop());
     }
   }
-
-  private static final Comparator<Blocking> BETTER_EXAMPLE =
-      Comparator.comparing((Blocking calls) -> !calls.frames().isEmpty())
-          .thenComparingDouble(Blocking::maxMs);
 
   private final int capacity;
   private final Map<Offender, Row> rows = new LinkedHashMap<>();

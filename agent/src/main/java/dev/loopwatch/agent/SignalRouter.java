@@ -104,7 +104,7 @@ final class SignalRouter {
     }
   }
 
-  /** Until a framework with routes has loaded, no request can be behind the connection. */
+  /** A connection alone is not worth loading the trackers on its loop. */
   private static void accepted(Loops loops, @Nullable Requests requests) {
     if (requests != null && loops.current() != null) {
       requests.signal(null, Signal.ACCEPTED);

@@ -17,11 +17,13 @@ import dev.loopwatch.core.event.Alert;
 import dev.loopwatch.core.event.Event;
 import dev.loopwatch.core.event.PausedBy;
 import dev.loopwatch.core.event.Stall;
+import dev.loopwatch.core.guard.Lazy;
 import dev.loopwatch.core.measure.OwnPauses;
 import dev.loopwatch.core.options.Options;
 import dev.loopwatch.core.policy.Muting;
 import dev.loopwatch.core.pool.Pools;
 import dev.loopwatch.core.pool.PrivateFields;
+import dev.loopwatch.core.request.Grip;
 import dev.loopwatch.core.request.Requests;
 import dev.loopwatch.core.sample.Camera;
 import dev.loopwatch.core.sample.PoolSampler;
@@ -49,12 +51,12 @@ final class WatchHost implements Watch.Host {
   private final FrameworkHooks hooks;
   private final HookInstaller installer;
   private final Supplier<Pools> preparePools;
-  private final Supplier<Requests> requests;
+  private final Lazy<Requests> requests;
   private final OwnPauses ownPauses;
   private final Consumer<Event> tests;
   private final CodeSources sources;
 
-  /** Made by {@link #prepare}, which keeps the management classes out of the JVM's start-up. */
+  /** Made with the camera, which keeps the management classes out of the JVM's start-up. */
   private volatile @Nullable SlowSafepoints slowSafepoints;
 
   private volatile @Nullable Pools pools;
@@ -72,7 +74,7 @@ final class WatchHost implements Watch.Host {
       FrameworkHooks hooks,
       HookInstaller installer,
       Supplier<Pools> preparePools,
-      Supplier<Requests> requests,
+      Lazy<Requests> requests,
       OwnPauses ownPauses,
       Consumer<Event> tests) {
     this.tests = tests;
@@ -114,8 +116,6 @@ final class WatchHost implements Watch.Host {
     pools = preparePools.get();
     requests().rehearse();
     collectedOnRequest = RequestedCollections.open(instrumentation);
-    slowSafepoints =
-        new SlowSafepoints(SafepointClock.openStopping(instrumentation), outputs.health());
     installer.checkRegexHooks();
   }
 
@@ -132,8 +132,9 @@ final class WatchHost implements Watch.Host {
 
   @Override
   public Camera camera() {
-    PauseMeter meter =
-        new PauseMeter(ownPauses, PausedBy.LOOPWATCH, SafepointClock.open(instrumentation));
+    SafepointClock safepoints = SafepointClock.open(instrumentation);
+    slowSafepoints = new SlowSafepoints(safepoints.stopping(), outputs.health());
+    PauseMeter meter = new PauseMeter(ownPauses, PausedBy.LOOPWATCH, safepoints);
     return new StackCamera(options.stacks(), known, meter, fields(), outputs.health());
   }
 
@@ -171,6 +172,12 @@ final class WatchHost implements Watch.Host {
   @Override
   public Requests requests() {
     return requests.get();
+  }
+
+  @Override
+  public Grip gripOn(Thread thread) {
+    Requests made = hooks.needTrackers() ? requests.get() : requests.ifMade();
+    return made == null ? Grip.NONE : made.grip(thread);
   }
 
   @Override

@@ -9,7 +9,6 @@ import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The only class that touches the management modules, which a trimmed runtime may lack. */
@@ -20,21 +19,26 @@ final class Management {
   /** Looking the beans up is slow. */
   private static volatile @Nullable Management shared;
 
-  private final ThreadMXBean threads =
-      (ThreadMXBean) bean("getThreadMXBean", ManagementFactory::getThreadMXBean);
-  private final ClassLoadingMXBean classes =
-      (ClassLoadingMXBean) bean("getClassLoadingMXBean", ManagementFactory::getClassLoadingMXBean);
+  private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+  private final ClassLoadingMXBean classes = ManagementFactory.getClassLoadingMXBean();
   private final List<GarbageCollectorMXBean> pausingCollectors = new ArrayList<>();
 
   private Management() {
-    for (Object bean :
-        (List<?>)
-            bean("getGarbageCollectorMXBeans", ManagementFactory::getGarbageCollectorMXBeans)) {
+    for (Object bean : collectors()) {
       // ZGC and Shenandoah report their concurrent work under this name.
       if (bean instanceof GarbageCollectorMXBean collector
           && !collector.getName().contains("Cycles")) {
         pausingCollectors.add(collector);
       }
+    }
+  }
+
+  /** The public way first gives each bean its JMX name, which doubles the time for all of them. */
+  private static List<?> collectors() {
+    try {
+      return (List<?>) ManagementInternals.get("getGarbageCollectorMXBeans");
+    } catch (ReflectiveOperationException notOpened) {
+      return ManagementFactory.getGarbageCollectorMXBeans();
     }
   }
 
@@ -63,17 +67,6 @@ final class Management {
     }
   }
 
-  /**
-   * The public way first finds and names all of the JVM's beans, which takes four times as long.
-   */
-  private static Object bean(String getter, Supplier<Object> publicWay) {
-    try {
-      return ManagementInternals.get(getter);
-    } catch (ReflectiveOperationException notOpened) {
-      return publicWay.get();
-    }
-  }
-
   private static boolean hasModule(String name) {
     return ModuleLayer.boot().findModule(name).isPresent();
   }
@@ -85,8 +78,7 @@ final class Management {
   /** Returns the bytes that a thread has ever allocated, or -1 if unknown. */
   long allocatedBytes(long threadId) {
     return hasModule("jdk.management")
-            && ManagementFactory.getThreadMXBean()
-                instanceof com.sun.management.ThreadMXBean hotSpot
+            && threads instanceof com.sun.management.ThreadMXBean hotSpot
             && hotSpot.isThreadAllocatedMemorySupported()
         ? hotSpot.getThreadAllocatedBytes(threadId)
         : -1;

@@ -2,48 +2,51 @@ package dev.loopwatch.agent.inspect;
 
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Method;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 
 /**
- * The counters that HotSpot keeps of itself, which {@code jstat} reads from outside. Finding one is
- * slow. Reading it only reads memory.
+ * Some of the counters that HotSpot keeps of itself, which {@code jstat} reads from outside.
+ * Finding them is slow. Reading one only reads memory.
  */
 final class PerfCounters {
-  private static final String PACKAGE = ManagementInternals.PACKAGE;
+  private record Counter(Object counter, Method value) {}
 
-  private PerfCounters() {}
+  private final Map<String, Counter> byName = new HashMap<>();
 
   /**
-   * Returns a reader of one counter, which never throws. It gives {@code absent} on another JVM,
+   * Finds those whose names begin with a match of {@code pattern}. There are none on another JVM,
    * under {@code -XX:-UsePerfData} and without {@code java.management}.
    */
-  static <T> Supplier<T> open(
-      Instrumentation instrumentation, String name, Class<T> type, T absent) {
+  PerfCounters(Instrumentation instrumentation, String pattern) {
     try {
       ManagementInternals.open(instrumentation);
+      Class<?> type = Class.forName(ManagementInternals.PACKAGE + ".counter.Counter");
       Method search =
-          Class.forName(PACKAGE + ".VMManagement").getMethod("getInternalCounters", String.class);
-      List<?> found =
-          (List<?>)
-              search.invoke(ManagementInternals.get("getVMManagement"), Pattern.quote(name) + "$");
-      if (found.isEmpty()) {
-        return () -> absent;
+          Class.forName(ManagementInternals.PACKAGE + ".VMManagement")
+              .getMethod("getInternalCounters", String.class);
+      for (Object found :
+          (List<?>) search.invoke(ManagementInternals.get("getVMManagement"), pattern)) {
+        byName.put(
+            (String) type.getMethod("getName").invoke(found),
+            new Counter(found, type.getMethod("getValue")));
       }
-      Object counter = found.get(0);
-      Method value = Class.forName(PACKAGE + ".counter.Counter").getMethod("getValue");
-      return () -> read(value, counter, type, absent);
     } catch (ReflectiveOperationException | RuntimeException | LinkageError notHotSpot) {
-      return () -> absent;
+      byName.clear();
     }
   }
 
-  private static <T> T read(Method value, Object counter, Class<T> type, T absent) {
-    try {
-      return type.cast(value.invoke(counter));
-    } catch (ReflectiveOperationException | RuntimeException unreadable) {
-      return absent;
-    }
+  /** Returns a reader of one counter, which never throws. */
+  <T> Supplier<T> reader(String name, Class<T> type, T absent) {
+    Counter found = byName.get(name);
+    return () -> {
+      try {
+        return found == null ? absent : type.cast(found.value.invoke(found.counter));
+      } catch (ReflectiveOperationException | RuntimeException unreadable) {
+        return absent;
+      }
+    };
   }
 }

@@ -7,6 +7,8 @@ import java.util.function.Supplier;
 
 /** Tells a collection that code or a tool asked for from one that the heap needed. */
 public final class RequestedCollections {
+  private static final String COUNTER = "sun.gc.lastCause";
+
   /** In HotSpot's words. The first is also that of {@code Runtime.gc()}. */
   private static final Set<String> CAUSES =
       Set.of(
@@ -24,7 +26,7 @@ public final class RequestedCollections {
    */
   public static BooleanSupplier open(Instrumentation instrumentation) {
     Supplier<String> cause =
-        PerfCounters.open(instrumentation, "sun.gc.lastCause", String.class, "");
+        new PerfCounters(instrumentation, COUNTER).reader(COUNTER, String.class, "");
     return () -> CAUSES.contains(cause.get());
   }
 }

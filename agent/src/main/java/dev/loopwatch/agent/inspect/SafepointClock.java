@@ -19,19 +19,15 @@ public record SafepointClock(LongSupplier begun, LongSupplier stopping, LongSupp
       new SafepointClock(() -> Clocks.UNKNOWN, () -> Clocks.UNKNOWN, () -> Clocks.UNKNOWN);
 
   public static SafepointClock open(Instrumentation instrumentation) {
+    PerfCounters counters = new PerfCounters(instrumentation, "sun.rt.safepoint");
     return new SafepointClock(
-        counter(instrumentation, "sun.rt.safepoints"),
-        openStopping(instrumentation),
-        counter(instrumentation, "sun.rt.safepointTime"));
-  }
-
-  /** Opens {@link #stopping} alone. */
-  public static LongSupplier openStopping(Instrumentation instrumentation) {
-    return counter(instrumentation, "sun.rt.safepointSyncTime");
+        reader(counters, "sun.rt.safepoints"),
+        reader(counters, "sun.rt.safepointSyncTime"),
+        reader(counters, "sun.rt.safepointTime"));
   }
 
   /** HotSpot calls the unit of these times ticks, but adds nanoseconds to them. */
-  private static LongSupplier counter(Instrumentation instrumentation, String name) {
-    return PerfCounters.open(instrumentation, name, Long.class, Clocks.UNKNOWN)::get;
+  private static LongSupplier reader(PerfCounters counters, String name) {
+    return counters.reader(name, Long.class, Clocks.UNKNOWN)::get;
   }
 }

@@ -17,7 +17,7 @@ public final class SlowSafepoints {
   private final Health health;
   private long stoppingBefore;
 
-  /** The clock is that of {@link SafepointClock#openStopping}. */
+  /** The clock is {@link SafepointClock#stopping}. */
   public SlowSafepoints(LongSupplier stoppingClock, Health health) {
     this.stoppingClock = stoppingClock;
     this.health = health;

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Takes snapshots of stalled threads, each with the owner of the lock that it wants. One thread
- * makes and uses it, as {@link StackReader} demands.
+ * uses it, as {@link StackReader} demands.
  */
 public final class StackCamera implements Camera {
   static final int MAX_DEPTH = 8192;

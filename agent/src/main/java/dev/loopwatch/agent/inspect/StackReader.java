@@ -17,8 +17,8 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads stacks in the gentlest way that the JVM has. One thread makes and uses it, and not one that
- * keeps time, since a read can take as long as the code that it waits for.
+ * Reads stacks in the gentlest way that the JVM has. One thread uses it, and not one that keeps
+ * time, since a read can take as long as the code that it waits for.
  *
  * <p>From Java 21 a thread's stack can be taken while the others run, but only its top. Before
  * that, and for a deeper stack, all threads are stopped. The JVM then spends about 4 µs and 5 KB of

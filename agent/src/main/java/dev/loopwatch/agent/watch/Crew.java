@@ -12,6 +12,7 @@ import dev.loopwatch.core.policy.Warmup;
 import dev.loopwatch.core.probe.GcRequests;
 import dev.loopwatch.core.probe.LoopProbe;
 import dev.loopwatch.core.probe.Loops;
+import dev.loopwatch.core.sample.Camera;
 import dev.loopwatch.core.sample.Capturer;
 import dev.loopwatch.core.sample.PoolSampler;
 import dev.loopwatch.core.sample.Sampler;
@@ -95,7 +96,7 @@ final class Crew {
 
   /** The watchdog's thread calls it, and again if it fails. */
   Watchdog newWatchdog(long start) {
-    RealMachine machine =
+    Machine machine =
         new RealMachine(
             host.clocks(),
             clock,
@@ -104,16 +105,10 @@ final class Crew {
             host::collectedOnRequest,
             studentThread);
     AppCode app = host.appCode();
-    LateCamera camera = new LateCamera(host::camera);
+    // Made when first needed, it would cost a short stall during the start its only stack.
+    Camera camera = host.camera();
     Capturer capturer =
-        new Capturer(
-            camera,
-            loops,
-            app,
-            this::studySoon,
-            clock,
-            machine::cpu,
-            runner -> host.requests().grip(runner));
+        new Capturer(camera, loops, app, this::studySoon, clock, machine::cpu, host::gripOn);
     Sampler sampler = new Sampler(capturer, samplerThread);
     PoolSampler pools =
         new PoolSampler(
@@ -130,17 +125,13 @@ final class Crew {
             health,
             diagnosis.feed(() -> newReporter(app, machine)),
             start);
-    Runnable prepare =
-        () -> {
-          host.prepare();
-          camera.prepare();
-          machine.prepare();
-        };
     preparation =
         new Preparation(
+            start,
             machine::classesLoaded,
             host::hooksNeedTrackers,
-            () -> studentThread.executeSurely(prepare));
+            studentThread::executeSurely,
+            host::prepare);
     host.startExporting();
     return watchdog;
   }

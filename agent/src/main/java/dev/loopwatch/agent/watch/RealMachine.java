@@ -20,16 +20,13 @@ import java.util.function.LongSupplier;
 final class RealMachine implements Machine {
   private final Clocks clocks;
   private final Throttling throttling = Throttling.find(Path.of("/"));
+  private final boolean unstoppableLoops = !Safepoints.countedLoopsPoll();
   private final int ownTid = Clocks.currentTid();
   private final KernelThreadIds tids;
   private final LongSupplier clock;
   private final OwnPauses ownPauses;
   private final GcRequests gcRequests;
   private final BooleanSupplier collectedOnRequest;
-
-  /** Until the JVM has been asked, the answer is the one that proves fewer pauses. */
-  private volatile boolean unstoppableLoops = true;
-
   private Reference<Object> garbage = new WeakReference<>(new Object());
 
   RealMachine(
@@ -45,11 +42,6 @@ final class RealMachine implements Machine {
     this.ownPauses = ownPauses;
     this.gcRequests = gcRequests;
     this.collectedOnRequest = collectedOnRequest;
-  }
-
-  /** Asks the JVM about its options, which is slow. Any thread may call it. */
-  void prepare() {
-    unstoppableLoops = !Safepoints.countedLoopsPoll();
   }
 
   @Override

@@ -18,6 +18,7 @@ import dev.loopwatch.core.pool.Pools;
 import dev.loopwatch.core.pool.PrivateFields;
 import dev.loopwatch.core.probe.GcRequests;
 import dev.loopwatch.core.probe.Loops;
+import dev.loopwatch.core.request.Grip;
 import dev.loopwatch.core.request.Requests;
 import dev.loopwatch.core.sample.Camera;
 import dev.loopwatch.core.sample.PoolSampler;
@@ -51,7 +52,7 @@ public final class Watch {
     /** Starts the exporters that wait until there is something to watch. It may be called again. */
     void startExporting();
 
-    /** It is slow. */
+    /** Opens the clocks of the JVM and the kernel, which is slow. */
     Clocks clocks();
 
     OwnPauses ownPauses();
@@ -84,6 +85,9 @@ public final class Watch {
 
     /** The first call may be slow. */
     Requests requests();
+
+    /** Is {@link Requests#grip}, but does not load the trackers while no hook needs them. */
+    Grip gripOn(Thread thread);
 
     void publish(Event event);
 
@@ -178,7 +182,7 @@ public final class Watch {
     return answer == null ? List.of() : answer;
   }
 
-  /** Tells whether a loop has been found, and the application's start has since had a lull. */
+  /** Tells whether the {@link Preparation} has begun, which follows the first loop. */
   public boolean hasBegunToPrepare() {
     return crew.hasBegunToPrepare();
   }

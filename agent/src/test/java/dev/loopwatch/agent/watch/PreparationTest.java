@@ -1,7 +1,10 @@
 package dev.loopwatch.agent.watch;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.ArrayDeque;
+import java.util.Queue;
 import org.junit.jupiter.api.Test;
 
 class PreparationTest {
@@ -11,12 +14,14 @@ class PreparationTest {
   private long classes;
   private boolean urgent;
   private int begun;
+  private int fullHeaps;
+  private final Queue<Runnable> jobs = new ArrayDeque<>();
   private final Preparation preparation =
-      new Preparation(() -> classes, () -> urgent, () -> begun++);
+      new Preparation(0, () -> classes, () -> urgent, jobs::add, this::work);
 
   @Test
   void itWaitsWhileClassesLoadAndBeginsOnceInTheFirstLull() {
-    for (int i = 0; i < 100; i++) {
+    for (int i = 0; i < 10; i++) {
       classes++;
       look();
       look();
@@ -30,7 +35,7 @@ class PreparationTest {
   }
 
   @Test
-  void aHookThatNeedsItDoesNotWaitForALull() {
+  void whatIsUrgentDoesNotWaitForALull() {
     urgent = true;
     look();
 
@@ -47,8 +52,44 @@ class PreparationTest {
     assertThat(begun).isOne();
   }
 
+  @Test
+  void aJvmThatNeverStopsLoadingWaitsASecond() {
+    while (begun == 0) {
+      classes++;
+      look();
+    }
+
+    assertThat(now).isEqualTo(Preparation.LATEST_NANOS);
+  }
+
+  @Test
+  void aFullHeapPutsItOffByASecond() {
+    urgent = true;
+    fullHeaps = 1;
+    assertThatThrownBy(this::look).isInstanceOf(OutOfMemoryError.class);
+    long failedAt = now;
+    while (begun == 0 && now < 5 * Preparation.LATEST_NANOS) {
+      look();
+    }
+    assertThat(now - failedAt).isEqualTo(Preparation.LATEST_NANOS);
+
+    now += 2 * Preparation.LATEST_NANOS;
+    look();
+    assertThat(begun).isOne();
+  }
+
   private void look() {
     now += STEP;
     preparation.afterLook(now);
+    while (!jobs.isEmpty()) {
+      jobs.remove().run();
+    }
+  }
+
+  private void work() {
+    if (fullHeaps-- > 0) {
+      throw new OutOfMemoryError();
+    }
+    begun++;
   }
 }

@@ -17,6 +17,7 @@ import dev.loopwatch.core.policy.Warmup;
 import dev.loopwatch.core.pool.Pools;
 import dev.loopwatch.core.pool.PrivateFields;
 import dev.loopwatch.core.probe.Loops;
+import dev.loopwatch.core.request.Grip;
 import dev.loopwatch.core.request.Requests;
 import dev.loopwatch.core.sample.PoolSampler;
 import dev.loopwatch.core.stack.AppCode;
@@ -156,6 +157,11 @@ class WatchTest implements Watch.Host {
         new Loops(Stacked.KNOWN, () -> 0, () -> 0, 1, new Health(notice -> {}), () -> {}),
         () -> 0,
         1);
+  }
+
+  @Override
+  public Grip gripOn(Thread thread) {
+    return Grip.NONE;
   }
 
   @Override

@@ -55,7 +55,8 @@ public final class CallJudge {
         (librarysLock && !heldLong)
             || unavoidable.covers(caller, cause, frames)
             || isIgnored.test(blame);
-    return Optional.of(new CallVerdict(cause, blame, muted, app.withTrueLines(frames)));
+    return Optional.of(
+        new CallVerdict(cause, blame, muted, List.copyOf(app.withTrueLines(frames))));
   }
 
   /**

@@ -40,8 +40,9 @@ public interface ControlledAgent {
   Outlet openViewersOutlet();
 
   /**
-   * Waits until the application has a loop or has had time to set its system properties. Whoever
-   * opens a file channel calls this first, for the reason that {@link SmallFiles} gives.
+   * Waits until the application is past its start, and so has had time to set its system
+   * properties. Whoever opens a file channel calls this first, for the reason that {@link
+   * SmallFiles} gives.
    */
   void giveHeadStart();
 

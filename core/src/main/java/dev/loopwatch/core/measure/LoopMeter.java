@@ -81,8 +81,8 @@ final class LoopMeter {
   }
 
   /**
-   * Ends the interval at {@code now}, and begins the next. That of all loops began at {@code
-   * began}, which is {@code wallBegan}.
+   * Ends the interval at {@code now}, and begins the next. The interval of all loops began at
+   * {@code began}, which is {@code wallBegan}.
    */
   Interval close(long now, long began, Instant wallBegan) {
     buffered.flush(now);

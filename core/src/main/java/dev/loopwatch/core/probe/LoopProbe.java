@@ -54,8 +54,11 @@ public final class LoopProbe implements ThreadTable.Probe {
   private volatile boolean ending;
   private int tid;
 
-  /** The thread, until the watchdog drops this loop and so makes a cached one invalid. */
-  volatile @Nullable Thread watchedThread;
+  /** Set by the watchdog. */
+  volatile boolean dropped;
+
+  /** Set before the probe is published, if a thread leads to it. */
+  @Nullable Loops owner;
 
   // For Loops.isOwnSelector.
   volatile @Nullable Object selector;
@@ -79,7 +82,6 @@ public final class LoopProbe implements ThreadTable.Probe {
     this.nap = nap;
     this.currentTid = currentTid;
     this.thread = thread;
-    this.watchedThread = thread;
     this.name = name;
     this.shape = shape;
     this.plain = scheduler == null && !shape.runner().timesCallbacks();
@@ -225,7 +227,6 @@ public final class LoopProbe implements ThreadTable.Probe {
 
   /** Takes the figures of a scheduler, from the watchdog. */
   void standIn(long active, long away) {
-
     ledger.setRelease(active);
     awaySince.setRelease(away);
   }
@@ -318,7 +319,7 @@ public final class LoopProbe implements ThreadTable.Probe {
   }
 
   public boolean isWatched() {
-    return watchedThread != null;
+    return !dropped;
   }
 
   public boolean isEnding() {

@@ -27,6 +27,12 @@ public final class Loops {
   /** Stands for a poll that is not a selector's. */
   private static final Object NO_SELECTOR = new Object();
 
+  /**
+   * Static, so that its address, length and type are constants to the JIT compiler: each task's
+   * hooks read it three times. All instances share it, so a hit must be checked for its owner.
+   */
+  private static final @Nullable LoopProbe[] CACHE = new LoopProbe[ThreadProbes.CACHE_SLOTS];
+
   private final KnownFrames known;
   private final LoopRecognizer shapes;
   private final IntSupplier currentTid;
@@ -35,7 +41,7 @@ public final class Loops {
   private final long thresholdNanos;
   private final Health health;
   private final Runnable onNewLoop;
-  private final ThreadProbes<LoopProbe> probes = new ThreadProbes<>();
+  private final ThreadProbes<LoopProbe> probes = new ThreadProbes<>(CACHE);
   private final Nap nap = new Nap();
 
   /** Null until there is a scheduler. */
@@ -137,8 +143,13 @@ public final class Loops {
     }
   }
 
+  @SuppressWarnings("ReferenceEquality")
   public @Nullable LoopProbe current() {
-    return probes.ofCurrentThread();
+    Thread thread = Thread.currentThread();
+    LoopProbe cached = CACHE[ThreadProbes.slotOf(thread)];
+    return cached != null && cached.thread() == thread && cached.owner == this
+        ? cached
+        : probes.lookUp(thread);
   }
 
   /** Returns the calling thread's loop, or else the scheduler that has it for good. */
@@ -225,7 +236,7 @@ public final class Loops {
 
   public void remove(List<LoopProbe> gone) {
     probes.remove(gone);
-    gone.forEach(loop -> loop.watchedThread = null);
+    gone.forEach(loop -> loop.dropped = true);
   }
 
   private @Nullable LoopProbe add(Thread thread, Shape shape) {
@@ -248,6 +259,7 @@ public final class Loops {
               thresholdNanos,
               nap,
               null);
+      loop.owner = this;
       if (probes.addIfStill(old, loop)) {
         onNewLoop.run();
         return loop;

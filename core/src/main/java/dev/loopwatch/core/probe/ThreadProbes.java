@@ -14,13 +14,22 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReferenceEquality")
 public final class ThreadProbes<P extends ThreadTable.Probe> {
-  private static final int CACHE_SLOTS = 1024;
+  static final int CACHE_SLOTS = 1024;
 
   private final AtomicReference<ThreadTable<P>> table =
       new AtomicReference<>(new ThreadTable<>(List.of()));
 
   /** The table's answers by thread id. Every hook asks, and this saves it four dependent loads. */
-  private final ThreadTable.@Nullable Probe[] cache = new ThreadTable.Probe[CACHE_SLOTS];
+  private final ThreadTable.@Nullable Probe[] cache;
+
+  public ThreadProbes() {
+    this(new ThreadTable.Probe[CACHE_SLOTS]);
+  }
+
+  /** For a caller that reads {@code cache} itself, and calls {@link #lookUp} on a miss. */
+  ThreadProbes(ThreadTable.@Nullable Probe[] cache) {
+    this.cache = cache;
+  }
 
   public ThreadTable<P> table() {
     return Objects.requireNonNull(table.get());
@@ -51,7 +60,7 @@ public final class ThreadProbes<P extends ThreadTable.Probe> {
     Arrays.fill(cache, null);
   }
 
-  private @Nullable P lookUp(Thread thread) {
+  @Nullable P lookUp(Thread thread) {
     ThreadTable<P> seen = table();
     P probe = seen.find(thread);
     if (probe != null) {
@@ -65,7 +74,7 @@ public final class ThreadProbes<P extends ThreadTable.Probe> {
     return probe;
   }
 
-  private static int slotOf(Thread thread) {
+  static int slotOf(Thread thread) {
     return ThreadTable.idOf(thread) & (CACHE_SLOTS - 1);
   }
 }

@@ -27,6 +27,22 @@ class LoopsTest {
   }
 
   @Test
+  void aThreadFindsItsLoopOnlyInTheTableThatHasIt() {
+    Loops others = new Loops(Stacked.KNOWN, () -> 0, () -> 1, 1, new Health(n -> {}), () -> {});
+    loops.discover(Thread.currentThread(), IDLE);
+    assertThat(loops.current()).isSameAs(loops.all().get(0));
+    assertThat(others.current()).isNull();
+
+    others.discover(Thread.currentThread(), IDLE);
+    assertThat(others.current()).isSameAs(others.all().get(0));
+    assertThat(loops.current()).isSameAs(loops.all().get(0));
+
+    loops.remove(loops.all());
+    assertThat(loops.current()).isNull();
+    assertThat(others.current()).isSameAs(others.all().get(0));
+  }
+
+  @Test
   void aThreadThatMerelySelectsIsNoLoop() {
     assertThat(loops.adoptCurrent(new Object())).isNull();
     loops.discover(

@@ -3,7 +3,6 @@ package dev.loopwatch.core.probe;
 import dev.loopwatch.core.evidence.Slice;
 import dev.loopwatch.core.stack.JdkActivity;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +15,7 @@ public final class SchedulerProbe {
   private static final long HOLDING_TASK_NANOS = 1_000_000;
 
   private final Scheduler scheduler;
-  private final RecentSearches searches;
+  private final WitnessSearches searches;
   private final long thresholdNanos;
   private final Witness witness;
 
@@ -32,14 +31,10 @@ public final class SchedulerProbe {
   private long takenBefore;
   private long cpu = Slice.UNKNOWN;
   private long restedAt;
-  private RecentSearches.@Nullable Begun search;
-
-  /** Written by the sampler. No hook tells when a search ends. */
-  private volatile RecentSearches.@Nullable Begun endedSearch;
 
   SchedulerProbe(Scheduler scheduler, RecentSearches searches, long thresholdNanos) {
     this.scheduler = scheduler;
-    this.searches = searches;
+    this.searches = new WitnessSearches(scheduler, searches);
     this.thresholdNanos = thresholdNanos;
     this.witness = new Witness(2 * thresholdNanos);
   }
@@ -67,11 +62,15 @@ public final class SchedulerProbe {
     }
     // The clock since the last look is the outgoing witness's, and so must the search be.
     Thread outgoing = witness.thread();
-    boolean inOneSearch = outgoing != null && load.busy().contains(outgoing) && followSearch(loop);
-    witness.choose(load.busy(), now, cpuClock);
-    if (!Objects.equals(outgoing, witness.thread())) {
-      followSearch(loop);
+    boolean inOneSearch =
+        outgoing != null
+            && load.busy().contains(outgoing)
+            && searches.follow(outgoing, loop.callbacks(), cpuClock);
+    Thread chosen = witness.choose(load.busy(), now, cpuClock);
+    if (!chosen.equals(outgoing)) {
+      searches.follow(chosen, loop.callbacks(), cpuClock);
     }
+    searches.expect(Witness.after(chosen, load.busy()), cpuClock);
     if (scheduler.isMadeForComputing()
         ? onlyComputes(previous, now, witness.cpu(cpuClock), inOneSearch)
         : isOutrun(now)) {
@@ -104,6 +103,11 @@ public final class SchedulerProbe {
     return Math.max(waitingSince, freeAt);
   }
 
+  /** Returns the CPU time that the witness's regex search had taken before its turn. */
+  public long searchHeadStart() {
+    return searches.headStart();
+  }
+
   // Called by any thread.
 
   public boolean isMadeForComputing() {
@@ -128,23 +132,17 @@ public final class SchedulerProbe {
 
   /** Returns a number that changes when a thread begins a regex search. */
   public long searchesBy(Thread runner) {
-    RecentSearches.Begun latest = searches.of(runner);
-    return latest == null ? 0 : latest.number();
+    return searches.numberBy(runner);
   }
 
   /**
-   * Takes a stack of the {@link #runner}, which says nothing of a search that began after it.
+   * Takes a stack of {@code runner}, which says nothing of a search that began after it.
    *
    * @param searchesBefore what {@link #searchesBy} said before it was taken
    */
-  public void shows(List<StackTraceElement> frames, long searchesBefore) {
-    Thread runner = runner();
-    RecentSearches.Begun latest = runner == null ? null : searches.of(runner);
-    if (latest != null
-        && latest.number() == searchesBefore
-        && !frames.isEmpty()
-        && frames.stream().noneMatch(JdkActivity::searches)) {
-      endedSearch = latest;
+  public void shows(Thread runner, List<StackTraceElement> frames, long searchesBefore) {
+    if (!frames.isEmpty() && frames.stream().noneMatch(JdkActivity::searches)) {
+      searches.end(runner, searchesBefore);
     }
   }
 
@@ -180,19 +178,5 @@ public final class SchedulerProbe {
       restedAt = now;
     }
     return computed && (restedAt <= freeAt || now - restedAt >= thresholdNanos);
-  }
-
-  /** Returns whether the witness may have been in one regex search since the last look. */
-  private boolean followSearch(LoopProbe loop) {
-    Thread runner = runner();
-    RecentSearches.Begun latest = runner == null ? null : searches.of(runner);
-    if (Objects.equals(latest, search)) {
-      return latest != null && !latest.equals(endedSearch);
-    }
-    search = latest;
-    loop.callbacks()
-        .regexBegin(
-            latest == null ? null : latest.pattern(), latest == null ? 0 : latest.inputLength());
-    return false;
   }
 }

@@ -23,21 +23,27 @@ final class Witness {
     this.shortestTurn = shortestTurn;
   }
 
-  /** Passes the turn on if it is over. {@code busy} is not empty. */
-  void choose(List<Thread> busy, long now, ToLongFunction<Thread> cpuClock) {
+  /** Passes the turn on if it is over, and returns whose it is. {@code busy} is not empty. */
+  Thread choose(List<Thread> busy, long now, ToLongFunction<Thread> cpuClock) {
     Turn last = turn;
     if (last == null) {
       firstTurnAt = now;
       turn = new Turn(busy.get(0), now, 0);
-      return;
+      return busy.get(0);
     }
-    int index = busy.indexOf(last.thread);
     boolean isOver = now - last.since >= Math.max(shortestTurn, (now - firstTurnAt) / TURNS);
-    if (index < 0 || (isOver && busy.size() > 1)) {
-      Thread next = busy.get((index + 1) % busy.size());
-      // One more, since a clock that stands still means one and the same wait.
-      turn = new Turn(next, now, cpu(cpuClock) + 1 - cpuClock.applyAsLong(next));
+    if (busy.contains(last.thread) && !(isOver && busy.size() > 1)) {
+      return last.thread;
     }
+    Thread next = after(last.thread, busy);
+    // One more, since a clock that stands still means one and the same wait.
+    turn = new Turn(next, now, cpu(cpuClock) + 1 - cpuClock.applyAsLong(next));
+    return next;
+  }
+
+  /** Returns whose turn follows that of {@code thread}, which need not be busy any more. */
+  static Thread after(Thread thread, List<Thread> busy) {
+    return busy.get((busy.indexOf(thread) + 1) % busy.size());
   }
 
   void dismiss() {

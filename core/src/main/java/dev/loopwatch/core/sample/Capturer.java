@@ -226,7 +226,7 @@ public final class Capturer {
       study.accept(snapshot.frames());
       SchedulerProbe scheduler = loop.scheduler();
       if (scheduler != null) {
-        scheduler.shows(snapshot.frames(), before.searches());
+        scheduler.shows(before.runner(), snapshot.frames(), before.searches());
       }
       sampled.deliver(sample);
       if (wholeWasAsked && snapshot.hasStack() && !moved) {

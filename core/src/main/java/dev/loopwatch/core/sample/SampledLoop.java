@@ -5,6 +5,7 @@ import dev.loopwatch.core.evidence.Sample;
 import dev.loopwatch.core.evidence.Slice;
 import dev.loopwatch.core.probe.CallbackProbe;
 import dev.loopwatch.core.probe.LoopProbe;
+import dev.loopwatch.core.probe.SchedulerProbe;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
@@ -27,7 +28,7 @@ public final class SampledLoop {
   private static final long NEVER = Long.MAX_VALUE;
 
   /** The last regex search to begin, and for how long it had been the last at the latest look. */
-  private record TimedSearch(long number, long firstSeenAt, long nanos) {}
+  private record TimedSearch(long number, long since, long nanos) {}
 
   private final LoopProbe loop;
   private final long thresholdNanos;
@@ -233,7 +234,9 @@ public final class SampledLoop {
   private void timeSearch(long clock) {
     long number = loop.callbacks().searches();
     TimedSearch before = search;
-    long firstSeenAt = number == before.number() ? before.firstSeenAt() : clock;
-    search = new TimedSearch(number, firstSeenAt, clock - firstSeenAt);
+    SchedulerProbe scheduler = loop.scheduler();
+    long headStart = scheduler == null ? 0 : scheduler.searchHeadStart();
+    long since = number == before.number() ? before.since() : clock - headStart;
+    search = new TimedSearch(number, since, clock - since);
   }
 }

@@ -146,12 +146,7 @@ class SchedulerStallsTest implements Scheduler {
   @Test
   void searchesOnTwoThreadsStayOneStallWhenTheTurnPassesAtALateLook() throws InterruptedException {
     madeForComputing = true;
-    Runnable search = () -> rig.loops.regexBegin(Pattern.compile("(a+)+b"), 30);
-    Thread other = new Thread(search);
-    other.start();
-    other.join();
-    search.run();
-    threads = List.of(Thread.currentThread(), other);
+    searchOnTwoThreads();
     busy = true;
     waitingSince = rig.now;
 
@@ -161,6 +156,22 @@ class SchedulerStallsTest implements Scheduler {
     release();
 
     assertThat(rig.onlyStall().durationMs()).isGreaterThan(700);
+  }
+
+  /** On a busy machine stacks are dear and few, and may all fall at the start of a turn. */
+  @Test
+  void aRunawayRegexIsAStallWhereverInTheTurnsItsStacksFall() throws InterruptedException {
+    madeForComputing = true;
+    rig.coreShare = 0.15;
+    searchOnTwoThreads();
+
+    for (long pause = MS; pause <= 8 * MS; pause += MS / 4) {
+      rig.capturePause = pause;
+      rig.stalls.clear();
+      holdUp(500, Rig.searching());
+
+      assertThat(rig.onlyStall().detail().backtracking()).as("at %d ns a stack", pause).isTrue();
+    }
   }
 
   @Test
@@ -237,6 +248,15 @@ class SchedulerStallsTest implements Scheduler {
   @Override
   public boolean isClosed() {
     return closed;
+  }
+
+  private void searchOnTwoThreads() throws InterruptedException {
+    Runnable search = () -> rig.loops.regexBegin(Pattern.compile("(a+)+b"), 30);
+    Thread other = new Thread(search);
+    other.start();
+    other.join();
+    search.run();
+    threads = List.of(Thread.currentThread(), other);
   }
 
   private void holdUp(int millis, Snapshot doing) {

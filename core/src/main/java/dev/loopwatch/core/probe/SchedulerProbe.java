@@ -103,7 +103,7 @@ public final class SchedulerProbe {
     return Math.max(waitingSince, freeAt);
   }
 
-  /** Returns the CPU time that the witness's regex search had taken before its turn. */
+  /** Returns the CPU time that the witness's regex search was seen to take before its turn. */
   public long searchHeadStart() {
     return searches.headStart();
   }
@@ -133,6 +133,11 @@ public final class SchedulerProbe {
   /** Returns a number that changes when a thread begins a regex search. */
   public long searchesBy(Thread runner) {
     return searches.numberBy(runner);
+  }
+
+  /** Returns whether the last regex search of {@code runner} is the one that the last look saw. */
+  public boolean followsSearchOf(Thread runner) {
+    return searches.isStillTheLastOf(runner);
   }
 
   /**

@@ -16,7 +16,7 @@ final class WitnessSearches {
   private final Scheduler scheduler;
   private final RecentSearches searches;
 
-  private @Nullable Begun current;
+  private volatile @Nullable Begun current;
   private long headStart;
 
   private @Nullable Begun upcoming;
@@ -39,11 +39,12 @@ final class WitnessSearches {
     if (Objects.equals(latest, current)) {
       return latest != null && !latest.equals(ended);
     }
-    current = latest;
     boolean wasTimed = latest != null && latest.equals(upcoming) && upcomingCpu >= 0;
     headStart = wasTimed ? Math.max(0, cpuClock.applyAsLong(witness) - upcomingCpu) : 0;
     callbacks.regexBegin(
         latest == null ? null : latest.pattern(), latest == null ? 0 : latest.inputLength());
+    // Last, so that whoever sees it also sees that the callbacks' search has changed.
+    current = latest;
     return false;
   }
 
@@ -55,9 +56,13 @@ final class WitnessSearches {
     }
   }
 
-  /** Returns the CPU time that the current search had taken before it was followed. */
+  /** Returns the CPU time that the current search was seen to take before it was followed. */
   long headStart() {
     return headStart;
+  }
+
+  boolean isStillTheLastOf(Thread runner) {
+    return Objects.equals(searches.of(runner), current);
   }
 
   long numberBy(Thread runner) {

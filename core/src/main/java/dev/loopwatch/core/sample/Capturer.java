@@ -193,7 +193,7 @@ public final class Capturer {
         rested ? before.cpu() : Sample.RAN,
         snapshot,
         before.callback(),
-        before.sampled().latestSearch(),
+        before.sampled().latestSearch(before.runner()),
         null);
   }
 

@@ -192,10 +192,15 @@ public final class SampledLoop {
     tellingDepth = depth;
   }
 
-  Sample.@Nullable Search latestSearch() {
+  Sample.@Nullable Search latestSearch(Thread runner) {
     TimedSearch seen = search;
     CallbackProbe callbacks = loop.callbacks();
-    return callbacks.latestSearch(callbacks.searches() == seen.number() ? seen.nanos() : 0);
+    // A scheduler's callbacks hear of a new search only at the next look.
+    SchedulerProbe scheduler = loop.scheduler();
+    boolean isTheOneTimed =
+        (scheduler == null || scheduler.followsSearchOf(runner))
+            && callbacks.searches() == seen.number();
+    return callbacks.latestSearch(isTheOneTimed ? seen.nanos() : 0);
   }
 
   void deliver(Sample sample) {

@@ -175,6 +175,17 @@ class SchedulerStallsTest implements Scheduler {
   }
 
   @Test
+  void aSearchThatBeganAfterTheLastLookIsNotAsOldAsTheOneBefore() {
+    Runnable quickSearch = () -> rig.loops.regexBegin(Pattern.compile("a"), 1);
+    quickSearch.run();
+    rig.duringCapture = quickSearch;
+    holdUp(600, Rig.searching());
+
+    assertThat(rig.onlyStall().cause()).isEqualTo(Cause.REGEX);
+    assertThat(rig.onlyStall().detail().backtracking()).isFalse();
+  }
+
+  @Test
   void aShortPauseOfOursDoesNotMakeItsDelayCount() {
     nanosPerTask = MS / 100;
     busy = true;
